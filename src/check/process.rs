@@ -8,6 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::error::ensure;
+use crate::io::io_error;
 use crate::{Error, Result};
 
 /// The longest reply, in bytes.
@@ -55,7 +56,7 @@ impl Program {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
-            .map_err(|source| Error::Io { path: name.as_ref().into(), source })?;
+            .map_err(io_error(name.as_ref()))?;
 
         // Either pipe can block, so each has a thread. They end when the pipes close.
         let mut input = child.stdin.take().expect("the input is piped");

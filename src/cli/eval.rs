@@ -2,12 +2,13 @@
 
 use std::io::{self, BufRead, Read};
 
-use crate::catalog::{self, Answer, Function, Input, Tensor, protocol};
-use crate::{Error, Result};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use serde_json::json;
 
+use crate::catalog::{self, Answer, Function, Input, Tensor, protocol};
 use crate::cli::output::{Exit, print, print_json};
+use crate::io::io_error;
+use crate::{Error, Result};
 
 /// The longest request line, in bytes.
 const MAX_LINE: u64 = 1 << 26;
@@ -156,7 +157,7 @@ fn list(json: bool) -> Result<bool> {
 
 /// Answers each line of standard input until it ends or nobody reads the replies.
 fn serve() -> Result<bool> {
-    let unreadable = |source| Error::Io { path: "standard input".into(), source };
+    let unreadable = &io_error("standard input");
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     loop {
         line.clear();

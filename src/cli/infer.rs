@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use crate::Result;
-use crate::inference::{Inference, Options, infer, with_threads};
-use crate::io::{Dataset, Files, GraphReport, write_marginals};
-use crate::model::Description;
 use clap::Args;
 use serde::Serialize;
 
+use crate::Result;
 use crate::cli::output::{Exit, print, print_json, remark};
+use crate::inference::{Inference, Options, infer};
+use crate::io::{Dataset, Files, GraphReport, write_marginals};
+use crate::model::Description;
+use crate::threads::with_threads;
 
 /// The most groups for which the summary shows the affinity.
 const SHOWN_GROUPS: usize = 8;

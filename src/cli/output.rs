@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use crate::{Error, Result};
 use clap::error::ErrorKind;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+
+use crate::io::io_error;
+pub(crate) use crate::io::json;
+use crate::{Error, Result};
 
 /// The exit statuses, which scripts rely on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +29,7 @@ impl Exit {
 pub fn print(line: impl Display) -> Result<bool> {
     match io::stdout().lock().write_all(format!("{line}\n").as_bytes()) {
         Err(source) if source.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::Io { path: "standard output".into(), source })
+            Err(io_error("standard output")(source))
         }
         written => Ok(written.is_ok()),
     }
@@ -35,18 +38,6 @@ pub fn print(line: impl Display) -> Result<bool> {
 /// Writes `result` as one [`json`] document.
 pub fn print_json(result: impl Serialize) -> Result<bool> {
     print(json(result))
-}
-
-/// The fields of `result` after the version of the program.
-pub fn json(result: impl Serialize) -> String {
-    #[derive(Serialize)]
-    struct Versioned<T> {
-        version: &'static str,
-        #[serde(flatten)]
-        result: T,
-    }
-    let document = Versioned { version: crate::VERSION, result };
-    serde_json::to_string_pretty(&document).expect("results have string keys")
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
-use crate::inference::with_threads;
-use crate::io::SampleFolder;
-use crate::model::Parameters;
-use crate::sample::Draw;
 use clap::{Args, Subcommand};
 
+use crate::Result;
 use crate::cli::output::{Exit, print, print_json, remark};
+use crate::io::write_sample;
+use crate::model::Parameters;
+use crate::sample::Draw;
+use crate::threads::with_threads;
 
 #[derive(Subcommand)]
 pub enum Sample {
@@ -62,14 +62,7 @@ impl Flags {
         let Request { seed, revealed, parameters, .. } = &self.request;
         let draw = sampler(parameters, *seed)?.reveal(*revealed)?;
         draw.note.iter().for_each(|note| remark(format_args!("note: {note}")));
-        let folder = SampleFolder {
-            graph: &draw.graph,
-            labels: &draw.labels,
-            revealed: draw.revealed.as_deref(),
-            features: draw.features.as_ref(),
-            side: draw.side.as_ref(),
-        };
-        let manifest = folder.write(&self.out, draw.model, draw.seed)?;
+        let manifest = write_sample(&draw, &self.out)?;
         if self.json {
             print_json(manifest)?;
         } else {

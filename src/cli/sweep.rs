@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::Result;
-use crate::inference::with_threads;
-use crate::sweep::{self, Plan, Progress, Shard, Summary};
 use clap::Args;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
+use crate::Result;
 use crate::cli::output::{self, Exit};
+use crate::sweep::{self, Plan, Progress, Shard, Summary};
+use crate::threads::with_threads;
 
 /// The time between two lines of progress, where there is no terminal for a bar.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use crate::Result;
-use crate::claims::{self, Line, Outcome, Status};
 use clap::Args;
 use serde::Serialize;
 
+use crate::Result;
+use crate::claims::{self, Line, Outcome, Status};
 use crate::cli::output::{Exit, print, print_json, progress};
 
 #[derive(Args)]

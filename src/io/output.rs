@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use serde::Serialize;
 use tempfile::TempPath;
 
 use super::names::Name;
@@ -69,6 +70,18 @@ impl OutputFile {
             other => other.map_err(io_error(&self.target)),
         }
     }
+}
+
+/// The fields of `result` as one JSON document, after the version of the program.
+pub(crate) fn json(result: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: &'static str,
+        #[serde(flatten)]
+        result: T,
+    }
+    let document = Versioned { version: crate::VERSION, result };
+    serde_json::to_string_pretty(&document).expect("results have string keys")
 }
 
 /// Writes `count` rows in order, while all threads turn ranges of them into text.

@@ -7,30 +7,16 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::npy;
-use super::output::{OutputFile, write_rows};
+use super::output::{OutputFile, json, write_rows};
 use super::source::{file_error, io_error};
 use crate::Result;
-use crate::model::{Description, Features, Graph};
+use crate::model::Description;
+use crate::sample::Draw;
 
 /// The name and version of the layout.
 const FORMAT: &str = "sbm-limits sample 1";
 const MANIFEST: &str = "model.json";
 const FILES: [&str; 5] = ["edges.txt", "labels.txt", "revealed.txt", "features.npy", "side.npy"];
-
-/// One draw of a model, to be stored.
-#[derive(Clone, Copy, Debug)]
-pub struct SampleFolder<'a> {
-    /// The graph, for `edges.txt`: two ids from 0 a line.
-    pub graph: &'a Graph,
-    /// The groups, for `labels.txt`: an id and a group from 0 a line.
-    pub labels: &'a [u32],
-    /// The revealed groups, for `revealed.txt`, in the same form.
-    pub revealed: Option<&'a [Option<u32>]>,
-    /// The features, for `features.npy`.
-    pub features: Option<&'a Features<'a>>,
-    /// The Gaussian side information, for `side.npy`.
-    pub side: Option<&'a Features<'a>>,
-}
 
 /// The content of `model.json`, after the version of the program that wrote it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,63 +34,52 @@ pub struct Manifest {
     pub files: Vec<String>,
 }
 
-#[derive(Serialize)]
-struct Versioned<'a> {
-    version: &'a str,
-    #[serde(flatten)]
-    manifest: &'a Manifest,
-}
-
-impl SampleFolder<'_> {
-    /// Writes the files, and `model.json` with the fields of `model` and the `seed`.
-    ///
-    /// An earlier sample in `folder` is replaced, and no other file ever is. `model.json` comes
-    /// last, so a folder that has it is complete.
-    pub fn write(&self, folder: &Path, model: Description, seed: u64) -> Result<Manifest> {
-        let optional = [self.revealed.is_some(), self.features.is_some(), self.side.is_some()];
-        let present = [true, true].into_iter().chain(optional);
-        let files: Vec<&str> =
-            FILES.into_iter().zip(present).filter(|x| x.1).map(|x| x.0).collect();
-        fs::create_dir_all(folder).map_err(io_error(folder))?;
-        let earlier = earlier_files(folder);
-        let foreign = |name: &&&str| !earlier.contains(name) && folder.join(name).exists();
-        if let Some(name) = files.iter().chain(&[MANIFEST]).find(foreign) {
-            let message = "exists and is not part of an earlier sample; choose another folder";
-            return Err(file_error(&folder.join(name), message));
-        }
-
-        let mut ready = Vec::new();
-        for &name in &files {
-            ready.push(
-                OutputFile::create(&folder.join(name))?.write(|out| self.content(name, out))?,
-            );
-        }
-        let (edges, files) =
-            (self.graph.edges().len(), files.into_iter().map(From::from).collect());
-        let manifest = Manifest { format: FORMAT.into(), model, seed, edges, files };
-        let document = Versioned { version: crate::VERSION, manifest: &manifest };
-        ready.push(OutputFile::create(&folder.join(MANIFEST))?.write(|out| {
-            serde_json::to_writer_pretty(&mut *out, &document)?;
-            writeln!(out)
-        })?);
-        for path in earlier.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
-            fs::remove_file(&path).map_err(io_error(&path))?;
-        }
-        ready.into_iter().try_for_each(OutputFile::commit).map(|()| manifest)
+/// Writes the files of `draw`, which `docs/files.md` lists.
+///
+/// An earlier sample in `folder` is replaced, and no other file ever is. `model.json` comes last, so
+/// a folder that has it is complete.
+pub fn write_sample(draw: &Draw, folder: &Path) -> Result<Manifest> {
+    let optional = [draw.revealed.is_some(), draw.features.is_some(), draw.side.is_some()];
+    let present = [true, true].into_iter().chain(optional);
+    let files: Vec<&str> = FILES.into_iter().zip(present).filter(|x| x.1).map(|x| x.0).collect();
+    fs::create_dir_all(folder).map_err(io_error(folder))?;
+    let earlier = earlier_files(folder);
+    let foreign = |name: &&&str| !earlier.contains(name) && folder.join(name).exists();
+    if let Some(name) = files.iter().chain(&[MANIFEST]).find(foreign) {
+        let message = "exists and is not part of an earlier sample; choose another folder";
+        return Err(file_error(&folder.join(name), message));
     }
 
-    fn content(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
-        let (edges, nodes) = (self.graph.edges(), self.labels.len());
-        match (name, self.revealed, self.features, self.side) {
-            ("edges.txt", ..) => write_pairs(out, edges.len(), |at| Some(edges[at])),
-            ("revealed.txt", Some(known), ..) => {
-                write_pairs(out, known.len(), |at| Some([at as u32, known[at]?]))
-            }
-            ("features.npy", _, Some(matrix), _) | ("side.npy", .., Some(matrix)) => {
-                npy::write(matrix, out)
-            }
-            _ => write_pairs(out, nodes, |at| Some([at as u32, self.labels[at]])),
+    let create = |name| OutputFile::create(&folder.join(name));
+    let mut ready = Vec::new();
+    for &name in &files {
+        ready.push(create(name)?.write(|out| content(draw, name, out))?);
+    }
+    let manifest = Manifest {
+        format: FORMAT.into(),
+        model: draw.model.clone(),
+        seed: draw.seed,
+        edges: draw.graph.edges().len(),
+        files: files.into_iter().map(From::from).collect(),
+    };
+    ready.push(create(MANIFEST)?.write(|out| writeln!(out, "{}", json(&manifest)))?);
+    for path in earlier.iter().map(|name| folder.join(name)).filter(|path| path.exists()) {
+        fs::remove_file(&path).map_err(io_error(&path))?;
+    }
+    ready.into_iter().try_for_each(OutputFile::commit).map(|()| manifest)
+}
+
+fn content(draw: &Draw, name: &str, out: &mut dyn Write) -> io::Result<()> {
+    let (edges, labels) = (draw.graph.edges(), &draw.labels);
+    match (name, &draw.revealed, &draw.features, &draw.side) {
+        ("edges.txt", ..) => write_pairs(out, edges.len(), |at| Some(edges[at])),
+        ("revealed.txt", Some(known), ..) => {
+            write_pairs(out, known.len(), |at| Some([at as u32, known[at]?]))
         }
+        ("features.npy", _, Some(matrix), _) | ("side.npy", .., Some(matrix)) => {
+            npy::write(matrix, out)
+        }
+        _ => write_pairs(out, labels.len(), |at| Some([at as u32, labels[at]])),
     }
 }
 

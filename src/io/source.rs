@@ -96,8 +96,9 @@ pub(super) fn file_error(path: &Path, message: impl Display) -> Error {
     Error::Invalid(format!("{}: {message}", path.display()))
 }
 
-pub(super) fn io_error(path: &Path) -> impl Fn(io::Error) -> Error {
-    |source| Error::Io { path: path.to_owned(), source }
+/// Adds `path` to an error of the operating system.
+pub(crate) fn io_error(path: impl AsRef<Path>) -> impl Fn(io::Error) -> Error {
+    move |source| Error::Io { path: path.as_ref().to_owned(), source }
 }
 
 /// Refuses a name with bytes that were not UTF-8, since different such names would look alike.

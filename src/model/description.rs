@@ -52,6 +52,14 @@ impl Description {
             s: s.map(rows),
         }
     }
+
+    /// The number of groups.
+    pub fn groups(&self) -> usize {
+        match self {
+            Self::Block { weights, .. } => weights.len(),
+            Self::Contextual { .. } => 2,
+        }
+    }
 }
 
 impl From<ContextualGraph> for Description {

@@ -34,13 +34,13 @@ pub struct Parameters {
     #[cfg_attr(feature = "cli", arg(long, value_name = "L", value_parser = number, allow_hyphen_values = true))]
     pub lambda: Option<f64>,
     /// The signal matrix R of size k - 1, like 1.5,0;0,1.1, or a number (times I)
-    #[cfg_attr(feature = "cli", arg(long, value_parser = matrix, allow_hyphen_values = true))]
+    #[cfg_attr(feature = "cli", arg(long, value_parser = Parameters::parse_matrix, allow_hyphen_values = true))]
     pub r: Option<Matrix<f64>>,
     /// n times the edge probabilities, like 9,1;1,9
-    #[cfg_attr(feature = "cli", arg(long, value_name = "C", value_parser = matrix, allow_hyphen_values = true))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "C", value_parser = Parameters::parse_matrix, allow_hyphen_values = true))]
     pub affinity: Option<Matrix<f64>>,
     /// The matrix S of Gaussian side information, of size k - 1, or a number (times I)
-    #[cfg_attr(feature = "cli", arg(long, value_parser = matrix, allow_hyphen_values = true))]
+    #[cfg_attr(feature = "cli", arg(long, value_parser = Parameters::parse_matrix, allow_hyphen_values = true))]
     pub s: Option<Matrix<f64>>,
     /// The number of features p of the contextual model
     #[cfg_attr(feature = "cli", arg(long, value_name = "P", value_parser = count, allow_hyphen_values = true))]
@@ -173,11 +173,6 @@ fn widened(matrix: &Matrix<f64>, size: usize) -> Matrix<f64> {
 pub(super) fn number(text: &str) -> Result<f64> {
     let value = text.trim().parse::<Rational>()?.to_f64();
     ensure(value.is_finite(), "a parameter", "be finite in double precision", text).map(|()| value)
-}
-
-#[cfg(feature = "cli")]
-fn matrix(text: &str) -> Result<Matrix<f64>> {
-    Parameters::parse_matrix(text)
 }
 
 #[cfg(feature = "cli")]

@@ -1,6 +1,7 @@
 //! Equal groups with one edge rate inside and one across, and the ways in which that is stated.
 
-use super::{MAX_GROUPS, check_degree};
+use super::check_degree;
+use super::prior::check_groups;
 use crate::Result;
 use crate::error::ensure;
 use crate::number::{Domain, Matrix, Real};
@@ -33,8 +34,7 @@ pub struct PlantedPartition<T = f64> {
 impl<T: Real> PlantedPartition<T> {
     /// The model with these rates.
     pub fn new(groups: usize, c_in: T, c_out: T) -> Result<Self> {
-        let range = format_args!("be from 2 to {MAX_GROUPS}");
-        ensure((2..=MAX_GROUPS).contains(&groups), "groups", range, groups)?;
+        check_groups(groups)?;
         Domain::NonNegative.check("c_in", &c_in)?;
         Domain::NonNegative.check("c_out", &c_out)?;
         let model = Self { groups, c_in, c_out };

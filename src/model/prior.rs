@@ -124,7 +124,7 @@ fn staircase_product<T: Field>(labels: &Matrix<T>, right: &Matrix<T>) -> Matrix<
     })
 }
 
-fn check_groups(groups: usize) -> Result<()> {
+pub(super) fn check_groups(groups: usize) -> Result<()> {
     let range = format_args!("be from 2 to {MAX_GROUPS}");
     ensure((2..=MAX_GROUPS).contains(&groups), "the number of groups", range, groups)
 }

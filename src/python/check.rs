@@ -13,7 +13,6 @@ use crate::Result;
 use crate::check::values::{self, Reply};
 use crate::check::{Fault, estimator, sampler, trace};
 use crate::cli::output::json;
-use crate::sample::Draw;
 
 fn both_forms(report: impl Display + Serialize) -> (String, String) {
     (json(&report), report.to_string())
@@ -78,10 +77,7 @@ pub fn check_estimator(
     estimate: Py<PyAny>,
 ) -> PyResult<(String, String)> {
     let options: estimator::Options = parse(flags)?;
-    let answer = |py: Python<'_>, instance| {
-        let estimator::Instance { model, seed, graph, features, revealed, labels, .. } = instance;
-        let (revealed, side, note) = (Some(revealed), None, None);
-        let draw = Draw { model, seed, graph, labels, revealed, features, side, note };
+    let answer = |py: Python<'_>, draw| {
         let groups = estimate.call1(py, parts(py, draw)?)?.extract(py);
         Ok(groups.map_err(|_| Fault("its labels are not whole numbers from 0".into())))
     };

@@ -122,7 +122,7 @@ fn dense_samples_do_not_depend_on_the_threads() {
         let sparse = ContextualGraph::new(500, 300, 5.0, 1.0, 2.0)?;
         let dense = GaussianModel::new(500, 300, 1.0, 2.0)?;
         let both = || Ok((contextual(&sparse, 3)?, gaussian(&dense, 3)?));
-        crate::inference::with_threads(Some(threads), both)
+        crate::threads::with_threads(Some(threads), both)
     };
     assert!(draw(1).unwrap() == draw(3).unwrap());
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use super::grid::Grid;
 use super::plan::Plan;
 use super::table::{self, Outcome, Rows};
-use crate::io::OutputFile;
+use crate::io::{OutputFile, io_error};
 use crate::{Error, Result, VERSION};
 
 const PLAN: &str = "plan.toml";
@@ -41,7 +41,7 @@ impl Folder<'_> {
             if has_rows {
                 return refuse("results with no plan.toml");
             }
-            fs::create_dir_all(self.0).map_err(at(self.0))?;
+            fs::create_dir_all(self.0).map_err(io_error(self.0))?;
             let mut stamped = plan.clone();
             stamped.version = Some(VERSION.into());
             OutputFile::create(&self.0.join(PLAN))?
@@ -60,18 +60,20 @@ impl Folder<'_> {
     /// Every row that any run has finished.
     pub fn rows(&self, grid: &Grid) -> Result<Rows> {
         let (mut rows, path) = (Rows::new(), self.results());
-        let text = if_present(fs::read(&path)).map_err(at(&path))?.unwrap_or_default();
+        let text = if_present(fs::read(&path)).map_err(io_error(&path))?.unwrap_or_default();
         for (line, row) in table::parse(grid, &text) {
             let message = "not a row of this plan; move the file away to have it rebuilt";
             let fault = || Error::Parse { path: path.clone(), line, message: message.into() };
             rows.extend([row.ok_or_else(fault)?]);
         }
         let parts = self.0.join(PARTS);
-        for entry in if_present(fs::read_dir(&parts)).map_err(at(&parts))?.into_iter().flatten() {
-            let path = entry.map_err(at(&parts))?.path();
+        for entry in
+            if_present(fs::read_dir(&parts)).map_err(io_error(&parts))?.into_iter().flatten()
+        {
+            let path = entry.map_err(io_error(&parts))?.path();
             if path.extension().is_some_and(|extension| extension == "csv") {
                 // A line that a crash has damaged counts as missing, and is computed again.
-                let text = fs::read(&path).map_err(at(&path))?;
+                let text = fs::read(&path).map_err(io_error(&path))?;
                 rows.extend(table::parse(grid, &text).filter_map(|(_, row)| row));
             }
         }
@@ -103,12 +105,12 @@ impl Folder<'_> {
     /// A new file for one run's rows, whose name starts with `prefix`.
     pub fn journal(&self, grid: &Grid, prefix: &str) -> Result<Journal> {
         let parts = self.0.join(PARTS);
-        fs::create_dir_all(&parts).map_err(at(&parts))?;
+        fs::create_dir_all(&parts).map_err(io_error(&parts))?;
         let (mut file, path) = (tempfile::Builder::new().prefix(prefix).suffix(".csv"))
             .make_in(&parts, |path| File::create_new(path))
             .and_then(|file| Ok(file.keep()?))
-            .map_err(at(&parts))?;
-        file.write_all(&table::header(grid)).map_err(at(&path))?;
+            .map_err(io_error(&parts))?;
+        file.write_all(&table::header(grid)).map_err(io_error(&path))?;
         Ok(Journal { file, path })
     }
 }
@@ -122,12 +124,12 @@ pub(super) struct Journal {
 impl Journal {
     /// Hands a row to the operating system. After an error, nothing more may be appended.
     pub fn append(&mut self, grid: &Grid, row: usize, outcome: &Outcome) -> Result<()> {
-        self.file.write_all(&table::format(grid, row, outcome)).map_err(at(&self.path))
+        self.file.write_all(&table::format(grid, row, outcome)).map_err(io_error(&self.path))
     }
 
     /// Waits for the disk. A network file system may report a full disk only here.
     pub fn close(self) -> Result<()> {
-        self.file.sync_data().map_err(at(&self.path))
+        self.file.sync_data().map_err(io_error(&self.path))
     }
 }
 
@@ -136,8 +138,4 @@ fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
     }
-}
-
-fn at(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |source| Error::Io { path: path.to_owned(), source }
 }

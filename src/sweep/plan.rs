@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::MAX_ROWS;
 use crate::error::ensure;
+use crate::io::io_error;
 use crate::{Error, Result};
 
 /// The version of the plan's keys, of the columns of `results.csv` and of the rule for seeds.
@@ -186,7 +187,7 @@ impl Plan {
         let mut text = String::new();
         File::open(path)
             .and_then(|file| file.take(MAX_BYTES).read_to_string(&mut text))
-            .map_err(|source| Error::Io { path: path.to_owned(), source })?;
+            .map_err(io_error(path))?;
         let limit = format_args!("be below {MAX_BYTES} bytes");
         ensure((text.len() as u64) < MAX_BYTES, path.display(), limit, "more")?;
         Self::parse(&text, path)

@@ -2,11 +2,11 @@
 
 use rand::RngExt;
 use rayon::prelude::*;
-use sbm_limits::check::estimator::{Instance, Options, Report, check};
+use sbm_limits::check::estimator::{Options, Report, check};
 use sbm_limits::check::{FALSE_ALARM, Family, Fault};
 use sbm_limits::inference;
 use sbm_limits::model::{Labels, Observations, Parameters, spin};
-use sbm_limits::sample::Stream;
+use sbm_limits::sample::{Draw, Stream};
 
 fn block(nodes: usize) -> Options {
     let (nodes, groups, degree, lambda) = (Some(nodes), Some(2), Some(4.0), Some(1.2));
@@ -20,12 +20,16 @@ fn contextual(nodes: usize) -> Options {
     Options { family: Family::Contextual, parameters, ..block(nodes) }
 }
 
-fn report(options: &Options, estimator: impl Fn(&Instance) -> Vec<u32>) -> Report {
+fn report(options: &Options, estimator: impl Fn(&Draw) -> Vec<u32>) -> Report {
     check(options, |instance| Ok(estimator(instance))).unwrap()
 }
 
+fn revealed(instance: &Draw) -> &[Option<u32>] {
+    instance.revealed.as_ref().unwrap()
+}
+
 /// BP or AMP-BP, told the `known` labels.
-fn infer(options: &Options, instance: &Instance, known: &[Option<u32>]) -> Vec<u32> {
+fn infer(options: &Options, instance: &Draw, known: &[Option<u32>]) -> Vec<u32> {
     let names = known.iter().map(|group| group.map(|group| ["0", "1"][group as usize]));
     let (features, revealed) = (instance.features.clone(), Some(Labels::new(names)));
     let data = Observations { features, revealed, ..instance.graph.clone().into() };
@@ -36,7 +40,7 @@ fn infer(options: &Options, instance: &Instance, known: &[Option<u32>]) -> Vec<u
 }
 
 /// The commonest of the `known` labels among each node's neighbours.
-fn vote(instance: &Instance, known: impl Fn(usize) -> Option<u32>) -> Vec<u32> {
+fn vote(instance: &Draw, known: impl Fn(usize) -> Option<u32>) -> Vec<u32> {
     let mut votes = vec![0.0; instance.labels.len()];
     for [i, j] in instance.graph.edges().iter().flat_map(|&[i, j]| [[i, j], [j, i]]) {
         votes[i as usize] += known(j as usize).map_or(0.0, spin);
@@ -48,7 +52,7 @@ fn vote(instance: &Instance, known: impl Fn(usize) -> Option<u32>) -> Vec<u32> {
 fn the_best_honest_estimator_passes_and_meets_the_optimum() {
     for options in [block(3000), contextual(1000)] {
         let options = Options { no_cavity: false, ..options };
-        let report = report(&options, |x| infer(&options, x, &x.revealed));
+        let report = report(&options, |x| infer(&options, x, revealed(x)));
         let (found, optimum) = (report.estimator.unwrap(), report.optimum.unwrap());
         assert!(report.passed && report.notes.is_empty(), "{report}");
         assert!(report.difference.unwrap().accuracy.abs() < 1e-3, "{report}");
@@ -62,7 +66,7 @@ fn the_best_honest_estimator_passes_and_meets_the_optimum() {
 
 #[test]
 fn a_weak_estimator_passes_and_its_shortfall_is_shown() {
-    let report = report(&block(1000), |x| vote(x, |node| x.revealed[node]));
+    let report = report(&block(1000), |x| vote(x, |node| revealed(x)[node]));
     assert!(report.passed && report.difference.unwrap().accuracy < -0.1, "{report}");
 }
 
@@ -73,7 +77,7 @@ fn an_estimator_that_beats_the_optimum_leaks() {
         // A mask that lets through a fifth of the hidden labels.
         let report = report(&options, |x| {
             let known =
-                |node: usize| x.revealed[node].or(node.is_multiple_of(5).then(|| x.labels[node]));
+                |node: usize| revealed(x)[node].or(node.is_multiple_of(5).then(|| x.labels[node]));
             infer(&options, x, &(0..x.labels.len()).map(known).collect::<Vec<_>>())
         });
         assert!(report.estimator.unwrap().accuracy > report.optimum.unwrap().accuracy, "{report}");
@@ -92,7 +96,7 @@ fn a_leak_shows_below_the_optimum_from_about_the_stated_size() {
     let copying = |share: f64| {
         report(&block(1000), |x| {
             let mut random = Stream::Start.generator(x.seed, 0);
-            let pairs = vote(x, |node| x.revealed[node]).into_iter().zip(x.labels.clone());
+            let pairs = vote(x, |node| revealed(x)[node]).into_iter().zip(x.labels.clone());
             pairs
                 .map(|(guess, truth)| if random.random_bool(share) { truth } else { guess })
                 .collect()
@@ -128,7 +132,7 @@ fn false_alarms_are_rarer_than_stated() {
     for options in [block(60), contextual(60)] {
         let alarm = |&run: &u64| {
             let options = Options { seed: 5 * run, instances: 5, ..options.clone() };
-            report(&options, |x| infer(&options, x, &x.revealed)).leak
+            report(&options, |x| infer(&options, x, revealed(x))).leak
         };
         let alarms = (0..runs).into_par_iter().filter(alarm).count();
         println!("{:?}: {alarms} of {runs}", options.family);

@@ -15,10 +15,10 @@ use super::{Family, Fault};
 use crate::error::ensure;
 use crate::kernel::{Score, cavity};
 use crate::model::{
-    BlockModel, Contextual, ContextualGraph, Description, Features, Graph, Labels, Observations,
-    Parameters, Prior,
+    BlockModel, Contextual, ContextualGraph, Description, Labels, Observations, Parameters, Prior,
 };
-use crate::{Error, Result, inference, sample};
+use crate::sample::Draw;
+use crate::{Error, Result, inference};
 
 /// The most instances that may be asked for.
 const MAX_INSTANCES: usize = 10_000;
@@ -55,42 +55,24 @@ impl Default for Options {
     }
 }
 
-/// One problem for the estimator.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Instance {
-    /// The model that it was drawn from.
-    pub model: Description,
-    /// The seed with which [`crate::sample`] draws it again.
-    pub seed: u64,
-    /// The number of groups.
-    pub groups: usize,
-    /// The graph.
-    pub graph: Graph,
-    /// The features of the contextual model.
-    pub features: Option<Features<'static>>,
-    /// The group of each node that is revealed.
-    pub revealed: Vec<Option<u32>>,
-    /// The group of every node. An honest estimator does not depend on the hidden ones.
-    pub labels: Vec<u32>,
-}
-
 /// Puts instances to an `estimator`, which returns a group from 0 for each node, until its first
 /// [`Fault`]. An honest one fails with probability at most [`super::FALSE_ALARM`], at every size.
 ///
+/// An instance always has `revealed`. An honest estimator does not depend on its other `labels`.
+///
 /// ```
-/// use sbm_limits::check::estimator::{Instance, Options, check};
+/// use sbm_limits::check::estimator::{Options, check};
 /// use sbm_limits::model::Parameters;
 ///
 /// let (nodes, groups, degree, lambda) = (Some(300), Some(2), Some(3.0), Some(1.5));
 /// let parameters = Parameters { nodes, groups, degree, lambda, ..Parameters::default() };
 /// let options = Options { parameters, instances: 4, ..Options::default() };
-/// assert!(check(&options, |instance: &Instance| Ok(instance.labels.clone()))?.leak);
+/// assert!(check(&options, |instance| Ok(instance.labels.clone()))?.leak);
 /// # Ok::<(), sbm_limits::Error>(())
 /// ```
 pub fn check(
     options: &Options,
-    mut estimator: impl FnMut(&Instance) -> Result<Vec<u32>, Fault>,
+    mut estimator: impl FnMut(&Draw) -> Result<Vec<u32>, Fault>,
 ) -> Result<Report> {
     let Options { revealed, instances, seed, .. } = *options;
     let range = MIN_INSTANCES..=MAX_INSTANCES;
@@ -101,19 +83,19 @@ pub fn check(
     let mut report = Report::new(model.describe(), options);
     let (mut comparisons, mut ours, mut unsettled) = (Vec::new(), Vec::new(), 0);
     for seed in (0..instances as u64).map(|index| seed.wrapping_add(index)) {
-        let instance = model.draw(revealed, seed)?;
-        let guesses = match estimator(&instance).and_then(|guesses| instance.admit(guesses)) {
+        let instance = draw(options, seed)?;
+        let guesses = match estimator(&instance).and_then(|guesses| admit(&instance, guesses)) {
             Ok(guesses) => guesses,
             Err(fault) => {
                 report.fault = Some(Fault(format!("on the instance of seed {seed}, {fault}")));
                 return Ok(report);
             }
         };
-        let accuracy = |labels: &Vec<u32>| instance.accuracy(labels, &guesses);
+        let accuracy = |labels: &Vec<u32>| accuracy(&instance, labels, &guesses);
         let replicas = replicas::draw(&model, &instance);
         let on_replicas = replicas.iter().map(accuracy).collect::<Result<_>>()?;
         comparisons.push(Comparison { on_truth: accuracy(&instance.labels)?, on_replicas });
-        let (accuracy, converged) = instance.solve()?;
+        let (accuracy, converged) = solve(instance)?;
         ours.push(accuracy);
         unsettled += usize::from(!converged);
     }
@@ -154,21 +136,6 @@ impl Model {
             .map_or_else(|| Description::block(&self.block, self.nodes, None), From::from)
     }
 
-    fn draw(&self, revealed: f64, seed: u64) -> Result<Instance> {
-        let ((labels, graph), features) = match &self.contextual {
-            Some(model) => {
-                sample::contextual(model, seed).map(|x| ((x.labels, x.graph), Some(x.features)))?
-            }
-            None => (sample::block(&self.block, self.nodes, seed)?, None),
-        };
-        let revealed = sample::reveal(&labels, revealed, seed)?;
-        if !revealed.contains(&None) {
-            return Err(Error::Invalid(format!("the instance of seed {seed} hides no label")));
-        }
-        let (model, groups) = (self.describe(), self.block.groups());
-        Ok(Instance { model, seed, groups, graph, features, revealed, labels })
-    }
-
     /// The cavity prediction, from the informed start: where the starts differ, it is the higher.
     fn optimum(&self, revealed: f64, seed: u64) -> Result<Accuracy> {
         let population = Some(POPULATION);
@@ -187,38 +154,49 @@ impl Model {
     }
 }
 
-impl Instance {
-    fn admit(&self, guesses: Vec<u32>) -> Result<Vec<u32>, Fault> {
-        let (count, nodes, groups) = (guesses.len(), self.labels.len(), self.groups);
-        match guesses.iter().find(|&&group| group as usize >= groups) {
-            _ if count != nodes => Err(Fault(format!("it gave {count} labels for {nodes} nodes"))),
-            Some(group) => Err(Fault(format!("it gave the group {group}, not one below {groups}"))),
-            None => Ok(guesses),
-        }
+fn draw(options: &Options, seed: u64) -> Result<Draw> {
+    let sampler = if options.family == Family::Block { Draw::block } else { Draw::contextual };
+    let instance = sampler(&options.parameters, seed)?.reveal(Some(options.revealed))?;
+    if hidden(&instance).next().is_none() {
+        return Err(Error::Invalid(format!("the instance of seed {seed} hides no label")));
     }
+    Ok(instance)
+}
 
-    /// The share of the hidden nodes on which two labellings agree, under the best relabelling.
-    fn accuracy(&self, labels: &[u32], guesses: &[u32]) -> Result<f64> {
-        let hidden = |all: &[u32]| -> Vec<u32> {
-            all.iter().zip(&self.revealed).filter(|x| x.1.is_none()).map(|x| *x.0).collect()
-        };
-        Ok(Score::new(&hidden(labels), &hidden(guesses))?.accuracy)
-    }
+/// The nodes whose labels are not revealed.
+fn hidden(instance: &Draw) -> impl DoubleEndedIterator<Item = usize> + Clone {
+    let known = instance.revealed.as_deref();
+    (0..instance.labels.len()).filter(move |&node| known.is_none_or(|known| known[node].is_none()))
+}
 
-    /// The accuracy of `infer` with the true parameters, and whether it converged.
-    fn solve(self) -> Result<(f64, bool)> {
-        let names: Vec<String> = (0..self.groups).map(|group| group.to_string()).collect();
-        let name = |group: u32| names[group as usize].as_str();
-        let observations = Observations {
-            features: self.features,
-            revealed: Some(Labels::new(self.revealed.iter().map(|group| group.map(name))))
-                .filter(|revealed| !revealed.classes().is_empty()),
-            truth: Some(Labels::new(self.labels.iter().map(|&group| Some(name(group))))),
-            ..self.graph.into()
-        };
-        let parameters = Stated::from(self.model).parameters;
-        let options = inference::Options { parameters, seed: self.seed, ..Default::default() };
-        let found = inference::infer(&observations, &options)?;
-        Ok((found.agreement.expect("some label is hidden").accuracy, found.estimate.converged))
+fn admit(instance: &Draw, guesses: Vec<u32>) -> Result<Vec<u32>, Fault> {
+    let (count, nodes, groups) = (guesses.len(), instance.labels.len(), instance.model.groups());
+    match guesses.iter().find(|&&group| group as usize >= groups) {
+        _ if count != nodes => Err(Fault(format!("it gave {count} labels for {nodes} nodes"))),
+        Some(group) => Err(Fault(format!("it gave the group {group}, not one below {groups}"))),
+        None => Ok(guesses),
     }
+}
+
+/// The share of the hidden nodes on which two labellings agree, under the best relabelling.
+fn accuracy(instance: &Draw, labels: &[u32], guesses: &[u32]) -> Result<f64> {
+    let of_hidden = |all: &[u32]| Vec::from_iter(hidden(instance).map(|node| all[node]));
+    Ok(Score::new(&of_hidden(labels), &of_hidden(guesses))?.accuracy)
+}
+
+/// The accuracy of `infer` with the true parameters, and whether it converged.
+fn solve(Draw { model, seed, graph, labels, revealed, features, .. }: Draw) -> Result<(f64, bool)> {
+    let names: Vec<String> = (0..model.groups()).map(|group| group.to_string()).collect();
+    let name = |group: u32| names[group as usize].as_str();
+    let revealed = revealed.map(|known| Labels::new(known.iter().map(|group| group.map(name))));
+    let observations = Observations {
+        features,
+        revealed: revealed.filter(|revealed| !revealed.classes().is_empty()),
+        truth: Some(Labels::new(labels.iter().map(|&group| Some(name(group))))),
+        ..graph.into()
+    };
+    let parameters = Stated::from(model).parameters;
+    let options = inference::Options { parameters, seed, ..Default::default() };
+    let found = inference::infer(&observations, &options)?;
+    Ok((found.agreement.expect("some label is hidden").accuracy, found.estimate.converged))
 }

@@ -7,11 +7,11 @@
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::{Instance, Model};
+use super::{Model, hidden};
 use crate::kernel::lanczos::dot;
 use crate::model::{Entries, Features, spin};
 use crate::number::Matrix;
-use crate::sample::Stream;
+use crate::sample::{Draw, Stream};
 
 /// The replicas of one instance.
 pub(super) const REPLICAS: usize = 15;
@@ -19,11 +19,14 @@ pub(super) const REPLICAS: usize = 15;
 const SWEEPS: usize = 16;
 
 /// The replicas of the labels of `instance`. They keep the revealed labels.
-pub(super) fn draw(model: &Model, instance: &Instance) -> Vec<Vec<u32>> {
+pub(super) fn draw(model: &Model, instance: &Draw) -> Vec<Vec<u32>> {
     let gibbs = Gibbs::new(model, instance);
-    let hidden = (0..model.nodes).filter(|&node| instance.revealed[node].is_none());
-    let hub = gibbs.run(&instance.labels, hidden.clone().rev(), 0);
-    (1..=REPLICAS).into_par_iter().map(|chain| gibbs.run(&hub, hidden.clone(), chain)).collect()
+    let hidden = Vec::from_iter(hidden(instance));
+    let hub = gibbs.run(&instance.labels, hidden.iter().copied().rev(), 0);
+    (1..=REPLICAS)
+        .into_par_iter()
+        .map(|chain| gibbs.run(&hub, hidden.iter().copied(), chain))
+        .collect()
 }
 
 /// The posterior of one instance, as the law of each label given all others.
@@ -39,7 +42,7 @@ struct Gibbs<'a> {
 }
 
 impl<'a> Gibbs<'a> {
-    fn new(model: &Model, instance: &'a Instance) -> Self {
+    fn new(model: &Model, instance: &'a Draw) -> Self {
         let mut neighbours = vec![Vec::new(); model.nodes];
         for &[i, j] in instance.graph.edges() {
             neighbours[i as usize].push(j);
@@ -122,18 +125,22 @@ impl<'a> Gibbs<'a> {
 mod tests {
     use super::*;
     use crate::check::Family;
-    use crate::check::estimator::Options;
+    use crate::check::estimator::{self, Options};
     use crate::model::Parameters;
 
     /// Whether some statistics have the same mean on the truth as on a replica, if the instances come
     /// from one model and the sweeps assume another.
     fn alike(family: Family, actual: &Parameters, assumed: &Parameters) -> bool {
-        let [model, assumed] = [actual.clone(), assumed.clone()]
-            .map(|parameters| Model::new(&Options { family, parameters, ..Options::default() }));
-        let (model, assumed) = (model.unwrap(), assumed.unwrap());
+        let [actual, assumed] = [actual.clone(), assumed.clone()].map(|parameters| Options {
+            family,
+            parameters,
+            revealed: 0.1,
+            ..Options::default()
+        });
+        let assumed = Model::new(&assumed).unwrap();
         let (mut changes, mut moved) = ([const { Vec::new() }; 4], 0);
         for seed in 0..1500 {
-            let instance = model.draw(0.1, seed).unwrap();
+            let instance = estimator::draw(&actual, seed).unwrap();
             let statistics = |labels: &[u32]| {
                 let edges = instance.graph.edges().iter();
                 let inside = edges.filter(|&&[i, j]| labels[i as usize] == labels[j as usize]);

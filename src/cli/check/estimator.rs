@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use crate::check::estimator::{Instance, Options, check};
-use crate::check::{Fault, Program};
-use crate::io::SampleFolder;
-use crate::{Error, Result};
 use clap::Args;
 use serde::Deserialize;
 
 use super::{Subject, conclude};
+use crate::Result;
+use crate::check::estimator::{Options, check};
+use crate::check::{Fault, Program};
 use crate::cli::output::{Exit, progress};
+use crate::io::{io_error, write_sample};
+use crate::sample::Draw;
 
 #[derive(Args)]
 pub struct Estimator {
@@ -25,15 +26,14 @@ pub struct Estimator {
 
 impl Estimator {
     pub fn run(self) -> Result<Exit> {
-        let scratch = tempfile::tempdir()
-            .map_err(|source| Error::Io { path: std::env::temp_dir(), source })?;
+        let scratch = tempfile::tempdir().map_err(io_error(std::env::temp_dir()))?;
         let (mut program, bar) = (self.subject.start()?, progress(self.options.instances));
         // A folder that cannot be written ends the check, but is no fault of the program.
         let mut stored = Ok(());
         let report = check(&self.options, |instance| {
             // Each instance has its own name, since a pipeline may cache by it.
             let folder = scratch.path().join(instance.seed.to_string());
-            stored = store(instance, &folder);
+            stored = write_sample(instance, &folder).map(drop);
             stored.as_ref().map_err(|error| Fault(error.to_string()))?;
             let guesses = ask(&mut program, instance, &folder);
             // Whatever is left goes with the scratch folder.
@@ -47,20 +47,13 @@ impl Estimator {
     }
 }
 
-fn store(instance: &Instance, folder: &Path) -> Result<()> {
-    let Instance { graph, labels, revealed, features, .. } = instance;
-    let (revealed, features) = (Some(&revealed[..]), features.as_ref());
-    let sample = SampleFolder { graph, labels, revealed, features, side: None };
-    sample.write(folder, instance.model.clone(), instance.seed).map(drop)
-}
-
-fn ask(program: &mut Program, instance: &Instance, folder: &Path) -> Result<Vec<u32>, Fault> {
+fn ask(program: &mut Program, instance: &Draw, folder: &Path) -> Result<Vec<u32>, Fault> {
     #[derive(Deserialize)]
     struct Reply {
         labels: Vec<u32>,
     }
     let (folder, nodes, groups) =
-        (folder.to_string_lossy(), instance.labels.len(), instance.groups);
+        (folder.to_string_lossy(), instance.labels.len(), instance.model.groups());
     let request = serde_json::json!({"folder": folder, "nodes": nodes, "groups": groups});
     let line = program.ask(&request.to_string())?;
     let expected = "a JSON object whose `labels` are whole numbers from 0";

@@ -1,26 +1,25 @@
 //! `check`: testing other implementations.
 
+mod cases;
 mod estimator;
 mod sampler;
-mod trace;
-mod values;
 
 use std::ffi::OsString;
 use std::fmt::Display;
 
-use crate::Result;
-use crate::check::Program;
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
+use crate::Result;
+use crate::check::Program;
 use crate::cli::output::{Exit, print, print_json};
 
 #[derive(Subcommand)]
 pub enum Check {
     /// Compare a program's values of the formulas with the reference data
-    Values(values::Values),
+    Values(cases::Cases),
     /// Find the first step at which a program's BP or AMP leaves the reference
-    Trace(trace::Trace),
+    Trace(cases::Cases),
     /// Test whether the draws of a sampler follow the model, and name what does not
     Sampler(Box<sampler::Sampler>),
     /// Score a program's guesses beside BP and the optimum, and test them for a leak of labels
@@ -30,8 +29,8 @@ pub enum Check {
 impl Check {
     pub fn run(self) -> Result<Exit> {
         match self {
-            Self::Values(command) => command.run(),
-            Self::Trace(command) => command.run(),
+            Self::Values(command) => command.values(),
+            Self::Trace(command) => command.trace(),
             Self::Sampler(command) => command.run(),
             Self::Estimator(command) => command.run(),
         }

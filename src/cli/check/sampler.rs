@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
-use crate::check::sampler::{Draw, Stated, check};
-use crate::model::Parameters;
 use clap::Args;
 
 use super::conclude;
+use crate::Result;
+use crate::check::sampler::{Draw, Stated, check};
 use crate::cli::output::{Exit, progress, remark};
+use crate::model::Parameters;
 
 #[derive(Args)]
 pub struct Sampler {
