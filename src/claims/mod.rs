@@ -32,17 +32,14 @@ use rayon::prelude::*;
 pub use claim::{Claim, Evidence, Outcome, Paper, Verdict};
 pub use document::document;
 pub use report::{Line, Status};
-use report::{Report, exact, interval};
+use report::{Report, agree, exact, interval};
 pub use statistics::FALSE_ALARM;
 
 use crate::{Error, Result};
 
-/// The claims of each paper, topic by topic.
-const SECTIONS: &[&[&[Claim]]] = &[contextual::TOPICS, block::TOPICS];
-
 /// Every claim, in the order of the papers.
 pub fn ledger() -> impl Iterator<Item = &'static Claim> {
-    SECTIONS.iter().copied().flatten().copied().flatten()
+    contextual::TOPICS.iter().chain(block::TOPICS).copied().flatten()
 }
 
 /// The claims whose id contains `pattern`, or that cover the label `pattern`, such as `(59)` or
@@ -79,4 +76,12 @@ pub fn verify(
     finished: impl Fn(&Outcome) + Sync,
 ) -> Vec<Outcome> {
     claims.par_iter().with_max_len(1).map(|claim| claim.run(thorough)).inspect(&finished).collect()
+}
+
+/// Runs part of a check on this many `threads`.
+fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    let pool = crate::threads::pool(threads)?;
+    // A thread of another pool would take up other claims while it waited, so a plain one waits.
+    std::thread::scope(|scope| scope.spawn(|| pool.install(job)).join())
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

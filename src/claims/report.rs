@@ -36,6 +36,11 @@ pub(super) fn interval(literal: &str, digits: u32) -> Interval {
     Interval::from_rational(&exact(literal), Interval::bits_for(digits))
 }
 
+/// Whether two enclosures overlap, and have `digits` digits even when taken together.
+pub(super) fn agree(left: &Interval, right: &Interval, digits: u32) -> bool {
+    left.intersection(right).is_some() && left.hull(right).has_digits(digits)
+}
+
 /// The record of one run of a check. Every comparison fails on NaN, and on an empty set of cases.
 #[derive(Debug)]
 pub(super) struct Report {
@@ -56,14 +61,9 @@ impl Report {
         self.lines
     }
 
-    /// Whether larger simulations and more cases were asked for.
-    pub(super) fn thorough(&self) -> bool {
-        self.thorough
-    }
-
     /// Picks the size of a run.
     pub(super) fn effort<T>(&self, quick: T, thorough: T) -> T {
-        if self.thorough() { thorough } else { quick }
+        if self.thorough { thorough } else { quick }
     }
 
     fn record(&mut self, success: Status, succeeded: bool, text: impl Display) {
@@ -95,7 +95,7 @@ impl Report {
         self.require(format_args!("{what}: {left} = {right}"), left == right);
     }
 
-    /// Requires two enclosures to overlap, and to have `digits` digits even when taken together.
+    /// Requires two enclosures to [`agree`].
     pub(super) fn agree(
         &mut self,
         what: impl Display,
@@ -103,7 +103,7 @@ impl Report {
         right: &Interval,
         digits: u32,
     ) {
-        let agree = left.intersection(right).is_some() && left.hull(right).has_digits(digits);
+        let agree = agree(left, right, digits);
         self.require(format_args!("{what}: {left} and {right} agree to {digits} digits"), agree);
     }
 

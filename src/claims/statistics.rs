@@ -24,6 +24,18 @@ pub(super) fn student_limit(count: usize) -> f64 {
     (freedom * (FALSE_ALARM.powf(-2.0 / freedom) - 1.0)).sqrt()
 }
 
+/// A number that the expectation of the samples exceeds only at the false-alarm rate.
+pub(super) fn at_most(samples: &[f64]) -> f64 {
+    let (mean, error) = mean_and_error(samples);
+    mean + student_limit(samples.len()) * error
+}
+
+/// The same from below.
+pub(super) fn at_least(samples: &[f64]) -> f64 {
+    let (mean, error) = mean_and_error(samples);
+    mean - student_limit(samples.len()) * error
+}
+
 impl Report {
     /// Requires an estimate with a well-known standard error to be consistent with `expected`.
     /// `bias` is how far finite size may move it, for a reason that the claim's method states.

@@ -2,7 +2,7 @@
 
 use super::bp::{measured_mmse, observe};
 use crate::Result;
-use crate::claims::statistics::{mean_and_error, student_limit};
+use crate::claims::statistics::at_most;
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict, exact, interval};
 use crate::kernel::bp::{Layout, Options, State, solve};
 use crate::model::{BlockModel, Posterior, Prior};
@@ -177,12 +177,6 @@ fn each(trials: &[Trial], measure: impl Fn(&Trial) -> f64) -> Vec<f64> {
 /// Removes the error of order 1/√d, which three groups have, from trials at the degrees d and 4d.
 fn extrapolated(low: &[Trial], high: &[Trial], measure: impl Fn(&Trial) -> f64) -> Vec<f64> {
     low.iter().zip(high).map(|(low, high)| 2.0 * measure(high) - measure(low)).collect()
-}
-
-/// A number that the expectation of the samples exceeds only at the false-alarm rate.
-fn at_most(samples: &[f64]) -> f64 {
-    let (mean, error) = mean_and_error(samples);
-    mean + student_limit(samples.len()) * error
 }
 
 fn information_limit(report: &mut Report) -> Result<()> {

@@ -1,19 +1,18 @@
 //! The claims of the MMSE-matrix paper.
 
+mod approximations;
 mod bp;
 mod channel;
 mod envelope;
-mod limits;
-mod potential;
-mod thresholds;
-
-mod approximations;
 mod expansion;
 mod gradients;
 mod interpolation;
 mod labels;
+mod limits;
 mod overlap;
+mod potential;
 mod small;
+mod thresholds;
 mod universality;
 
 use super::Claim;

@@ -3,6 +3,7 @@
 use rand::RngExt;
 
 use super::channel::{enclosed_matrix, enclosed_prior, random_gram, random_weights};
+use super::small::symmetrised;
 use crate::Result;
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict, interval};
 use crate::model::Prior;
@@ -87,10 +88,6 @@ fn inverse<T: Real>(r: &Matrix<T>) -> Matrix<T> {
 fn as_written<T: Real>(prior: &Prior<T>, [r, delta, s]: [&Matrix<T>; 3]) -> Result<T> {
     let gap = r - &(&inverse(r) * delta);
     Ok(channel(prior, &(s + delta))?.information + gap.trace_of_product(&gap) / 4.0)
-}
-
-fn symmetrised(matrix: &Matrix<f64>) -> Matrix<f64> {
-    (matrix + &matrix.transpose()).scaled(&0.5)
 }
 
 fn largest_entry(matrix: &Matrix<f64>) -> f64 {

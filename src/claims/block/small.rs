@@ -53,6 +53,11 @@ pub(super) fn cross<T: Field>(a: &Matrix<T>, b: &Matrix<T>) -> Matrix<T> {
     &a.transpose() * b
 }
 
+/// (A + Aᵀ)/2.
+pub(super) fn symmetrised(a: &Matrix<f64>) -> Matrix<f64> {
+    (a + &a.transpose()).scaled(&0.5)
+}
+
 /// E f(X), for a number f(X).
 pub(super) fn expectation<T: Field>(signal: &Signal<T>, f: impl Fn(&Matrix<T>) -> T) -> T {
     signal.mean(|x| Matrix::scalar(1, &f(x))).trace()

@@ -1,5 +1,6 @@
 //! The thresholds of R = λI, and the order of the transition.
 
+use super::channel::enclosed_prior;
 use crate::Result;
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict, exact, interval};
 use crate::model::Prior;
@@ -40,13 +41,9 @@ pub(super) const CLAIMS: &[Claim] = &[
     },
 ];
 
-fn prior(weights: &[&str], digits: u32) -> Result<Prior<Interval>> {
-    Prior::new(&weights.iter().map(|weight| interval(weight, digits)).collect::<Vec<_>>())
-}
-
 fn thresholds_part_the_phases(report: &mut Report) -> Result<()> {
     for weights in [&["1", "9"][..], &["1"; 5]] {
-        let prior = prior(weights, 10)?;
+        let prior = enclosed_prior(weights, 10)?;
         let (found, l) = (thresholds(&prior)?, (weights.len() - 1) as f64);
         let at = |s: &Interval| scalar_channel(&prior, s);
         // Each is negative exactly where its phase shows: s below λ² q(s), and F(sI) below F(0).
@@ -83,7 +80,7 @@ fn thresholds_part_the_phases(report: &mut Report) -> Result<()> {
         report.below("information and stability threshold", &found.information, &found.stability);
     }
     for groups in [3, 4] {
-        let spinodal = thresholds(&prior(&vec!["1"; groups], 6)?)?.spinodal;
+        let spinodal = thresholds(&enclosed_prior(&vec!["1"; groups], 6)?)?.spinodal;
         let text = format_args!("{groups} equal groups: the spinodal {spinodal} is exactly 1");
         report.require(text, (spinodal.clone() - 1.0).is_zero());
     }
@@ -105,7 +102,7 @@ fn the_second_coefficient_decides(report: &mut Report) -> Result<()> {
     report.all("the coefficient for 2 to 12 equal groups", equal);
 
     for weights in [&["1", "4"][..], &["1"; 4]] {
-        let (prior, s) = (prior(weights, 20)?, interval("1e-4", 20));
+        let (prior, s) = (enclosed_prior(weights, 20)?, interval("1e-4", 20));
         let series = Series::new(&prior);
         let sum = series.sum(&s, |_| 1.0).widen(&(s.powu(10) * &series.remainder));
         let integral = -scalar_channel(&prior, &s)?.mmse + 1.0;
@@ -122,13 +119,13 @@ fn the_second_coefficient_decides(report: &mut Report) -> Result<()> {
     };
     let root = enclose_root(falling, &interval("0.1", 40), &interval("0.4", 40))?;
     report.agree("the root of c", &root, &critical_asymmetry(&root), 30);
-    let below = thresholds(&prior(&["0.2113", "0.7887"], 30)?)?;
+    let below = thresholds(&enclosed_prior(&["0.2113", "0.7887"], 30)?)?;
     report.below(
         "p = 0.2113: information and stability threshold",
         &below.information,
         &below.stability,
     );
-    let above = thresholds(&prior(&["0.2114", "0.7886"], 25)?)?.spinodal;
+    let above = thresholds(&enclosed_prior(&["0.2114", "0.7886"], 25)?)?.spinodal;
     report.require(
         format_args!("p = 0.2114: the spinodal {above} is exactly 1"),
         (above.clone() - 1.0).is_zero(),

@@ -4,9 +4,9 @@ use nalgebra::DMatrix;
 
 use super::contiguity::log_moment;
 use super::enumeration::{GAMMA, Pairs};
-use super::message_passing::trend::Trends;
+use super::trend::Trends;
 use crate::Result;
-use crate::claims::statistics::{mean_and_error, student_limit};
+use crate::claims::statistics::at_most;
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict};
 use crate::model::{Contextual, ContextualGraph};
 use crate::reference::contextual::{ExactPosterior, Instance};
@@ -243,8 +243,7 @@ fn above_the_threshold(report: &mut Report) -> Result<()> {
         {
             let (samples, name) = (trends.at(n, place), format!("{model}, n = {n}: {name}"));
             report.mean(&name, &samples, *limit, 1.0 / n as f64);
-            let (mean, error) = mean_and_error(&samples);
-            let most = mean + student_limit(samples.len()) * error;
+            let most = at_most(&samples);
             report
                 .require(format_args!("{name} is at most {most:.3}, below {bound}"), most < *bound);
         }

@@ -14,6 +14,7 @@ mod processes;
 mod spike;
 mod state_evolution;
 mod tools;
+mod trend;
 
 use super::Claim;
 

@@ -5,9 +5,8 @@ use std::f64::consts::PI;
 use rand::RngExt;
 use rand_distr::{ChiSquared, StandardNormal};
 
-use super::message_passing::root_mean_square;
-use super::message_passing::trend::Trends;
-use crate::claims::statistics::{mean_and_error, student_limit};
+use super::trend::{Trends, root_mean_square};
+use crate::claims::statistics::{at_least, mean_and_error};
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict};
 use crate::kernel::amp::Spectral;
 use crate::model::{Contextual, GaussianModel, spin};
@@ -198,10 +197,7 @@ fn opt_lies_between(report: &mut Report) -> Result<()> {
         [("the upper process less OPT", above), ("OPT less the lower process", below)]
     {
         let (mean, error) = mean_and_error(&gaps);
-        report.require(
-            format_args!("{name}: {mean:.4} ± {error:.4}"),
-            mean > student_limit(gaps.len()) * error,
-        );
+        report.require(format_args!("{name}: {mean:.4} ± {error:.4}"), at_least(&gaps) > 0.0);
     }
     Ok(())
 }

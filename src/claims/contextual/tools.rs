@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use crate::Result;
-use crate::claims::{Report, exact, interval};
+use crate::claims::{Report, agree, exact, interval};
 use crate::model::Contextual;
-use crate::number::{Interval, Polynomial, Real};
+use crate::number::{Interval, Polynomial};
 use crate::theory::contextual::Problem;
 
 /// The digits to which enclosures must agree.
@@ -40,9 +40,9 @@ pub(super) fn symbolic_problem(
     Problem::new(symbolic_model()?, b, rho.clone(), tau.clone())
 }
 
-/// Whether two enclosures overlap, and have [`DIGITS`] digits even when taken together.
+/// Whether two enclosures [`agree`] to [`DIGITS`] digits.
 pub(super) fn same(left: &Interval, right: &Interval) -> bool {
-    left.intersection(right).is_some() && left.hull(right).has_digits(DIGITS)
+    agree(left, right, DIGITS)
 }
 
 impl Report {

@@ -4,7 +4,7 @@ use rand::RngExt;
 
 use super::{draw, observe, reveal};
 use crate::Result;
-use crate::claims::Report;
+use crate::claims::{Report, on_threads};
 use crate::kernel::bp::{Layout, Options, Solution, solve};
 use crate::kernel::simd::SimdLevel;
 use crate::model::{BlockModel, Evidence, Graph, Posterior, Prior};
@@ -43,11 +43,7 @@ fn solve_on(
     posterior: Posterior,
     options: &Options,
 ) -> Result<Solution> {
-    let pool = crate::threads::pool(threads)?;
-    // A thread of another pool would take up other claims while it waited, so a plain one waits.
-    let job = || pool.install(|| solve(&Layout::new(graph)?, posterior, options));
-    std::thread::scope(|scope| scope.spawn(job).join())
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    on_threads(threads, || solve(&Layout::new(graph)?, posterior, options))
 }
 
 pub(super) fn trees(report: &mut Report) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::{draw, measured_mmse, observe, reveal};
 use crate::Result;
 use crate::claims::Report;
+use crate::claims::block::small::symmetrised;
 use crate::claims::statistics::{mean_and_error, student_limit};
 use crate::error::ensure;
 use crate::kernel::bp::{Layout, Options, Solution, solve};
@@ -30,7 +31,7 @@ pub(super) fn effective_signal(
     let identity = Matrix::scalar(r.rows(), &1.0);
     (0..60).try_fold(s + &identity.scaled(&start), |signal, _| {
         let delta = &(r * &(&identity - &channel(prior, &signal)?.mmse)) * r;
-        Ok(s + &(&delta + &delta.transpose()).scaled(&0.5))
+        Ok(s + &symmetrised(&delta))
     })
 }
 

@@ -1,8 +1,8 @@
 //! AMP and its linearisation, (140) to (147).
 
-use super::trend::Trends;
-use super::{draw, root_mean_square, started};
+use super::{draw, started};
 use crate::Result;
+use crate::claims::contextual::trend::{Trends, root_mean_square};
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict};
 use crate::model::ContextualGraph;
 use crate::reference::contextual::{

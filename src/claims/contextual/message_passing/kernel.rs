@@ -1,8 +1,10 @@
 //! The tuned AMP kernel, held to the reference and to theory.
 
 use super::draw;
-use crate::claims::{Claim, Evidence, Paper, Report, Verdict};
+use crate::claims::contextual::trend::root_mean_square;
+use crate::claims::{Claim, Evidence, Paper, Report, Verdict, on_threads};
 use crate::kernel::amp::{Amp, Spectral};
+use crate::kernel::lanczos::dot;
 use crate::kernel::simd::SimdLevel;
 use crate::model::{Contextual, ContextualGraph, spin};
 use crate::reference::contextual::{self as reference, AmpState, Schedule, Variance};
@@ -81,10 +83,6 @@ pub(in crate::claims::contextual) const CLAIMS: &[Claim] = &[
     },
 ];
 
-fn dot(x: &[f64], y: &[f64]) -> f64 {
-    x.iter().zip(y).map(|(x, y)| x * y).sum()
-}
-
 /// The posterior mean of each label.
 fn means(marginals: &[f64]) -> Vec<f64> {
     marginals.chunks(2).map(|marginal| marginal[0] - marginal[1]).collect()
@@ -115,7 +113,7 @@ fn fixed_points_agree(report: &mut Report) -> Result<()> {
             let next = amp.step(instance, &state);
             let [x, y] = [&state, &next].map(|state| &state.labels.eta);
             let growth = if linearised { dot(x, y) / dot(x, x) } else { 1.0 };
-            let size = if linearised { super::root_mean_square(y.clone()) } else { 1.0 };
+            let size = if linearised { root_mean_square(y.clone()) } else { 1.0 };
             let still = |(x, y): (&f64, &f64)| x == y || (growth * x - y).abs() <= 1e-9 * size;
             (x.iter().zip(y).all(still), state)
         };
@@ -140,8 +138,7 @@ fn fixed_points_agree(report: &mut Report) -> Result<()> {
             );
 
             let linear = amp.linearised(&sample.graph, &sample.features, &[])?;
-            let scale =
-                dot(&linear.scores, &scores).signum() * super::root_mean_square(scores.clone());
+            let scale = dot(&linear.scores, &scores).signum() * root_mean_square(scores.clone());
             linear_errors.extend(linear.scores.iter().zip(&scores).map(|(x, y)| x - y / scale));
             converged.extend([fit.converged, linear.converged]);
         }
@@ -168,7 +165,7 @@ fn threads_change_nothing(report: &mut Report) -> Result<()> {
                 (amp.infer(graph, features, &[])?, spectral.on_graph(&model, graph, features)?);
             Ok((sample, linear, fits))
         };
-        let on = |threads| crate::threads::pool(threads)?.install(run);
+        let on = |threads| on_threads(threads, run);
         let alone = on(1)?;
         report.all(format_args!("n = {n}, p = {p}"), [on(2)? == alone, on(5)? == alone]);
     }

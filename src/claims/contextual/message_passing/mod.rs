@@ -8,7 +8,6 @@ pub(super) mod kernel;
 pub(super) mod posterior;
 pub(super) mod reduction;
 pub(super) mod spectral;
-pub(super) mod trend;
 
 use crate::Result;
 use crate::model::{ContextualGraph, spin};
@@ -67,9 +66,4 @@ fn normal(x: f64, mean: f64, variance: f64) -> f64 {
 /// The mean of a function of a label whose half log-odds (98) is η.
 fn label_mean(eta: f64, function: impl Fn(f64) -> f64) -> f64 {
     (eta.exp() * function(1.0) + (-eta).exp() * function(-1.0)) / (eta.exp() + (-eta).exp())
-}
-
-pub(super) fn root_mean_square(values: impl IntoIterator<Item = f64>) -> f64 {
-    let (total, count) = values.into_iter().fold((0.0, 0.0), |(a, n), x| (a + x * x, n + 1.0));
-    f64::sqrt(total / count)
 }

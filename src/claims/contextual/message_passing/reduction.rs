@@ -2,9 +2,9 @@
 //!
 //! Each is evaluated on the messages of full BP, and its error is fitted to a power of n.
 
-use super::trend::Trends;
-use super::{Times, moments, root_mean_square};
+use super::{Times, moments};
 use crate::Result;
+use crate::claims::contextual::trend::{Trends, root_mean_square};
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict};
 use crate::reference::contextual::{BpState, f, sum};
 use crate::theory::contextual::label_factor;

@@ -2,9 +2,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::trend::Trends;
 use crate::Result;
-use crate::claims::statistics::{mean_and_error, student_limit};
+use crate::claims::contextual::trend::{Trends, root_mean_square};
+use crate::claims::statistics::at_least;
 use crate::claims::{Claim, Evidence, Paper, Report, Verdict};
 use crate::kernel::amp::Spectral;
 use crate::model::{Contextual, GaussianModel, spin};
@@ -81,7 +81,7 @@ fn simulations_meet_the_limits(report: &mut Report) -> Result<()> {
         };
         let values = run(1.0, 2.0)?.into_iter().chain([run(0.0, 0.0)?[0]]);
         let mut row: Vec<f64> = values.collect();
-        row.push(super::root_mean_square(row.iter().zip(limits).map(|(x, limit)| x - limit)));
+        row.push(root_mean_square(row.iter().zip(limits).map(|(x, limit)| x - limit)));
         Ok(row)
     })?;
     trends.decay(limits.len()).require(report, "the distance from the four limits", 0.5);
@@ -91,8 +91,7 @@ fn simulations_meet_the_limits(report: &mut Report) -> Result<()> {
     for (place, (name, bias)) in rows.into_iter().enumerate() {
         report.mean(format_args!("{name} at n = {n}"), &trends.at(n, place), limits[place], bias);
     }
-    let (mean, error) = mean_and_error(&trends.at(n, 0));
-    let least = mean - student_limit(count as usize) * error;
+    let least = at_least(&trends.at(n, 0));
     report.below("the null limit, and a lower bound on the mean of T", &limit.null_value, &least);
     Ok(())
 }

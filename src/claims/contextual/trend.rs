@@ -5,16 +5,17 @@ use std::fmt;
 use crate::Result;
 use crate::claims::Report;
 use crate::claims::statistics::student_limit;
+use crate::kernel::lanczos::dot;
 
 /// Several errors, measured on each of some independent instances of each size.
-pub(in crate::claims) struct Trends {
+pub(super) struct Trends {
     sizes: [usize; 3],
     /// The size of each instance, and its errors.
     points: Vec<(usize, Vec<f64>)>,
 }
 
 /// The least-squares fit of ln error = constant − `exponent` ln n.
-pub(in crate::claims) struct Decay {
+pub(super) struct Decay {
     pub exponent: f64,
     /// The half-width of the exponent's confidence interval, at the ledger's false-alarm rate.
     pub margin: f64,
@@ -45,7 +46,6 @@ impl Trends {
         let centred = |logs: Vec<f64>| Vec::from_iter(logs.iter().map(|x| x - mean(&logs)));
         let x = centred(logs(self.points.iter().map(|&(n, _)| n as f64).collect()));
         let y = centred(logs(self.points.iter().map(|(_, errors)| errors[place]).collect()));
-        let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
         let slope = dot(&x, &y) / dot(&x, &x);
         let variance = (dot(&y, &y) - slope * dot(&x, &y)) / (x.len() - 2) as f64;
         Decay {
@@ -73,4 +73,9 @@ impl fmt::Display for Decay {
         }
         write!(formatter, "exponent {:.2} ± {:.2}", self.exponent, self.margin)
     }
+}
+
+pub(super) fn root_mean_square(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (total, count) = values.into_iter().fold((0.0, 0.0), |(a, n), x| (a + x * x, n + 1.0));
+    f64::sqrt(total / count)
 }
