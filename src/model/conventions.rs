@@ -76,7 +76,7 @@ type Eigenvalue = fn(f64, f64) -> f64;
 
 impl Parameters {
     /// The same block model on this many `nodes`, with any convention replaced by the affinity.
-    pub fn for_block(&self, nodes: usize) -> Result<Self> {
+    pub(crate) fn for_block(&self, nodes: usize) -> Result<Self> {
         self.check_block()?;
         let mut plain = self.without_conventions();
         if let Some(graph) = self.planted(nodes, self.group_count())? {
@@ -87,7 +87,7 @@ impl Parameters {
 
     /// The same contextual model on this many `nodes`, with any convention replaced by p, d, λ and
     /// μ. `features` is the dimension of the data, which serves if none is stated.
-    pub fn for_contextual(&self, nodes: usize, features: Option<usize>) -> Result<Self> {
+    pub(crate) fn for_contextual(&self, nodes: usize, features: Option<usize>) -> Result<Self> {
         self.check_contextual()?;
         let (mut plain, Conventions { phi, epsilon, alpha, .. }) =
             (self.without_conventions(), &self.conventions);

@@ -61,12 +61,12 @@ impl Parameters {
     }
 
     /// The number of nodes, for a use that cannot do without it.
-    pub fn required_nodes(&self) -> Result<usize> {
+    pub(crate) fn required_nodes(&self) -> Result<usize> {
         required(self.nodes, "--nodes")
     }
 
     /// The number of groups, if any parameter fixes it.
-    pub fn group_count(&self) -> Option<usize> {
+    pub(crate) fn group_count(&self) -> Option<usize> {
         let whitened = [&self.r, &self.s].into_iter().flatten().find(|matrix| matrix.rows() > 1);
         (self.groups.or(self.weights.as_ref().map(Vec::len)))
             .or(self.affinity.as_ref().map(Matrix::rows))
@@ -74,7 +74,7 @@ impl Parameters {
     }
 
     /// Whether λ, R or the affinity is given.
-    pub fn has_signal(&self) -> bool {
+    pub(crate) fn has_signal(&self) -> bool {
         self.lambda.is_some() || self.r.is_some() || self.affinity.is_some()
     }
 
@@ -107,7 +107,7 @@ impl Parameters {
     }
 
     /// The matrix S for this many `groups`, if there is side information.
-    pub fn side_matrix(&self, groups: usize) -> Option<Matrix<f64>> {
+    pub(crate) fn side_matrix(&self, groups: usize) -> Option<Matrix<f64>> {
         self.s.as_ref().map(|s| widened(s, groups - 1))
     }
 
@@ -120,7 +120,7 @@ impl Parameters {
     }
 
     /// A warning if `degree` is given beside an affinity that has another average degree.
-    pub fn overruled_degree(&self, model: &BlockModel) -> Option<String> {
+    pub(crate) fn overruled_degree(&self, model: &BlockModel) -> Option<String> {
         let (given, actual) = (self.degree.filter(|_| self.affinity.is_some())?, model.degree());
         let warning = || format!("--degree {given} is ignored: the affinity gives {actual:.6}");
         ((given - actual).abs() > 1e-3 * actual).then(warning)

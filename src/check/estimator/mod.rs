@@ -81,6 +81,7 @@ pub fn check(
     ensure((0.0..1.0).contains(&revealed), "revealed", "be at least 0 and below 1", revealed)?;
     let model = Model::new(options)?;
     let mut report = Report::new(model.describe(), options);
+    report.notes.extend(options.parameters.overruled_degree(&model.block));
     let (mut comparisons, mut ours, mut unsettled) = (Vec::new(), Vec::new(), 0);
     for seed in (0..instances as u64).map(|index| seed.wrapping_add(index)) {
         let instance = draw(options, seed)?;
