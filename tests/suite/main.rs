@@ -11,6 +11,7 @@ mod estimators;
 mod files;
 mod finite;
 mod independent_values;
+mod layers;
 mod learning;
 mod ledger;
 mod real_graphs;
