@@ -44,6 +44,17 @@ impl Census {
         Ok(())
     }
 
+    /// Doubts the row `0,1` above `count` − 1 others with ids, unless they label all other nodes.
+    pub fn doubt_titles(&mut self, path: &Path, count: usize) -> Result<()> {
+        let advice = "put # before it if so, and the titles id and label above it if not";
+        let doubt = file_error(path, format_args!("the row \"0 1\" may be a header: {advice}"));
+        if !self.keys.contains(0) {
+            return Err(doubt);
+        }
+        self.notes.extend((count < self.keys.len()).then(|| doubt.to_string()));
+        Ok(())
+    }
+
     fn note_added(&mut self, path: &Path, before: usize) {
         if let added @ 1.. = self.keys.len() - before {
             self.notes.push(format!("{}: nodes added without edges: {added}", path.display()));
@@ -57,11 +68,6 @@ impl Census {
             below && (first == 0 || !self.keys.contains(0))
         };
         (0..2).filter(holds).collect()
-    }
-
-    /// Whether the highest id is one short of the last of `count` rows from 0.
-    pub fn lacks_only_last(&self, count: usize) -> bool {
-        !self.listed && self.keys.contains(0) && self.keys.bound() == Some(count - 1)
     }
 
     /// Makes the set have `count` nodes. Where ids could start at 0 or 1, it may `assume` 0.
@@ -90,14 +96,24 @@ impl Census {
         Ok(())
     }
 
-    /// Makes the nodes correspond to `count` rows without ids.
-    pub fn match_rows(&mut self, path: &Path, count: usize) -> Result<()> {
+    /// Makes the nodes correspond to `count` rows without ids, whose first may be `titles`.
+    pub fn match_rows(&mut self, path: &Path, count: usize, titles: bool) -> Result<()> {
+        if titles && !self.listed && self.keys.contains(0) && self.keys.bound() == Some(count - 1) {
+            let advice = format!("remove it if so, and give --nodes {count} if not");
+            return Err(file_error(
+                path,
+                format_args!("the first 0 may be a header or an index: {advice}"),
+            ));
+        }
         let before = self.keys.len();
         if self.keys.bound().is_none() && !self.listed {
             return Err(file_error(path, "needs a column of ids, as the nodes have names"));
         }
         if count < before || (count > before && (self.listed || self.ordered_by.is_some())) {
-            return Err(file_error(path, format_args!("has {count} rows for {before} nodes")));
+            let start = format!("{}: skipped", path.display());
+            let skipped = self.notes.iter().find_map(|note| note.strip_prefix(&start));
+            let why = skipped.map(|what| format!(", after skipping{what}")).unwrap_or_default();
+            return Err(file_error(path, format_args!("has {count} rows for {before} nodes{why}")));
         }
         self.fill(count, false).map_err(|why| file_error(path, why))?;
         self.note_added(path, before);
@@ -105,8 +121,8 @@ impl Census {
         Ok(())
     }
 
-    /// Does the same for a matrix, and tells whether the nodes are its columns.
-    pub fn match_matrix(
+    /// Whether the nodes are the columns of a matrix without ids.
+    pub fn is_transposed(
         &mut self,
         path: &Path,
         shape: [usize; 2],
@@ -132,7 +148,7 @@ impl Census {
         if transposed && rows.is_none() {
             self.notes.push(format!("{}: read as one column a node", path.display()));
         }
-        self.match_rows(path, shape[usize::from(transposed)]).map(|()| transposed)
+        Ok(transposed)
     }
 
     pub fn finish(

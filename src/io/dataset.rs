@@ -117,25 +117,22 @@ impl Files {
             label_ids.chain(matrix_ids).filter_map(|(path, ids)| Some((path, ids?))).collect();
         choose_gml_names(&mut records, &keyed, &mut notes);
         let mut census = Census::new(&records, notes);
+        for (path, file) in labels.iter().flatten().filter(|(_, file)| file.may_start_with_titles) {
+            file.ids.iter().try_for_each(|ids| census.doubt_titles(path, ids.len()))?;
+        }
         keyed.into_iter().try_for_each(|(path, ids)| census.join(path, ids, &dictionary))?;
         if let Some(nodes) = self.nodes {
             census.fill(nodes, true).map_err(|why| file_error(&self.graph, why))?;
         }
         for (path, file) in labels.iter().flatten().filter(|(_, file)| file.ids.is_none()) {
-            let count = file.rows.of_nodes().len();
-            if file.may_start_with_title() && census.lacks_only_last(count) {
-                let advice = format!("put # before it if so, and give --nodes {count} if not");
-                return Err(file_error(
-                    path,
-                    format_args!("the first 0 may be a header: {advice}"),
-                ));
-            }
-            census.match_rows(path, count)?;
+            census.match_rows(path, file.rows.of_nodes().len(), file.may_start_with_titles)?;
         }
         let mut transposed = [false; 2];
         for (at, rows) in [self.feature_rows, Some(Orientation::Nodes)].into_iter().enumerate() {
             if let Some((path, file)) = matrices[at].as_ref().filter(|(_, m)| m.ids().is_none()) {
-                transposed[at] = census.match_matrix(path, file.shape(), rows)?;
+                transposed[at] = census.is_transposed(path, file.shape(), rows)?;
+                let count = file.shape()[usize::from(transposed[at])];
+                census.match_rows(path, count, file.may_start_with_titles(transposed[at]))?;
             }
         }
         let (numbering, mut notes) = census.finish(&self.graph, &records.nodes, &dictionary)?;

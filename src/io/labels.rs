@@ -33,8 +33,8 @@ pub(super) struct LabelFile {
     pub ids: Option<Vec<Key>>,
     /// The label in each row.
     pub rows: Labels,
-    /// Whether the rows are lines of text with no header above them.
-    untitled: bool,
+    /// Whether the first row may be the titles 0, 1, ... that pandas gives to columns without names.
+    pub may_start_with_titles: bool,
 }
 
 impl LabelFile {
@@ -64,13 +64,7 @@ impl LabelFile {
             .map(|name| whole(name).map_or_else(|| one_ending(name), |x| (x as i64).to_string()))
             .collect();
         let rows = spelled.of_nodes().iter().map(|&class| Some(plain[class? as usize].as_str()));
-        Self { ids, rows: Labels::new(rows), untitled: false }
-    }
-
-    /// Whether the first of the rows may be the title 0, which pandas writes above an unnamed column.
-    pub fn may_start_with_title(&self) -> bool {
-        let first = self.rows.of_nodes().first().copied().flatten();
-        self.untitled && first.is_some_and(|class| self.rows.classes()[class as usize] == "0")
+        Self { ids, rows: Labels::new(rows), may_start_with_titles: false }
     }
 
     /// The label of each node.
@@ -140,7 +134,15 @@ fn parse(
             words => Cow::Borrowed(words.first().copied().unwrap_or_default()),
         });
     }
-    Ok(LabelFile::new(Some(ids), labels.iter().map(|label| &**label)))
+    let numbered = leading == 0 && rows.separator != BLANKS && data[0] == ["0", "1"];
+    let titles = numbered && ids[1..].contains(&0);
+    if titles {
+        notes.push(format!("{}: skipped the header row \"0 1\"", source.path.display()));
+        ids.remove(0);
+        labels.remove(0);
+    }
+    let file = LabelFile::new(Some(ids), labels.iter().map(|label| &**label));
+    Ok(LabelFile { may_start_with_titles: numbered && !titles, ..file })
 }
 
 /// Whether rows start with an id. Labels such as `Group A` also split in two, but repeat.
@@ -205,5 +207,9 @@ fn one_a_line(mut rows: Rows, titled: bool) -> Result<LabelFile> {
             "this may be a header: put # before it if so, and the title label above it if not";
         return Err(source.error(first, message));
     }
-    Ok(LabelFile { untitled: !titled, ..LabelFile::new(None, labels.iter().map(|label| &**label)) })
+    let may_start_with_titles = !titled && first == "0";
+    Ok(LabelFile {
+        may_start_with_titles,
+        ..LabelFile::new(None, labels.iter().map(|label| &**label))
+    })
 }

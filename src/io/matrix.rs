@@ -43,6 +43,13 @@ impl<'a> MatrixFile<'a> {
         }
     }
 
+    /// Whether what stands for the first node is 0, 1, 2, ..., as the titles of pandas are.
+    pub fn may_start_with_titles(&self, transposed: bool) -> bool {
+        let Self::Table(matrix, _) = self else { return false };
+        let entry = |at| if transposed { matrix.get(at, 0) } else { matrix.get(0, at) };
+        (0..self.shape()[usize::from(!transposed)]).all(|at| entry(at) == at as f64)
+    }
+
     pub fn read(self, transposed: bool) -> Result<Features<'static>> {
         match self {
             Self::Array(npy) => npy.read(transposed),
@@ -60,11 +67,20 @@ fn parse<'a>(
     dictionary: &mut Dictionary,
     notes: &mut Vec<String>,
 ) -> Result<MatrixFile<'a>> {
+    if source.is_matrix_market() {
+        return Err(file_error(
+            source.path,
+            "Matrix Market is read only as a graph; save .npy or CSV",
+        ));
+    }
     let mut rows = Rows::detect(source, 1);
     let sample = rows.sample()?;
     let is_header = |row: &[&str]| table::titles_index(row) || id_column(row).is_some();
     let (mut leading, mut header) = table::leading_rows(&sample, 1, 8, is_header);
-    let numbered = |row: &&Vec<&str>| row.len() > 1 && table::counts_columns(row);
+    // Titles count from 0 above features, and may count from 1 above nodes.
+    let from_one = |row: &[&str]| row.len() > 8 && table::counts_columns(&[&["0"], row].concat());
+    let numbered =
+        |row: &&Vec<&str>| row.len() > 1 && (table::counts_columns(row) || from_one(row));
     if header.is_none() && sample.first().filter(numbered).is_some() {
         (leading, header) = (1, sample.first());
     }

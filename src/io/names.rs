@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::source::{Source, check_decoded, excerpt};
 use crate::Result;
@@ -86,13 +87,20 @@ impl Dictionary {
     }
 }
 
-/// A note on two of these distinct `names` that differ only in case, spaces or a final full stop.
+/// A note on two of these distinct `names` that differ only in case, spaces, a final full stop, or the
+/// form of an accent, a quote or a dash.
 pub(super) fn look_alikes<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
     /// Longer lists are not typed by hand.
     const MOST: usize = 20_000;
+    let typed = |letter| match letter {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        '‐' | '–' | '—' => '-',
+        _ => letter,
+    };
     let mut seen = HashMap::new();
     names.take(MOST).find_map(|name| {
-        let letters = name.trim_end_matches('.').chars().filter(|c| !c.is_whitespace());
+        let letters = name.trim_end_matches('.').nfkd().map(typed).filter(|c| !c.is_whitespace());
         let earlier =
             seen.insert(letters.flat_map(char::to_lowercase).collect::<String>(), name)?;
         Some(format!("{} and {} are taken to be different names", excerpt(earlier), excerpt(name)))

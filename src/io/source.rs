@@ -68,6 +68,15 @@ pub(super) struct Source<'a> {
 }
 
 impl Source<'_> {
+    /// Whether the text starts `with` these letters, in either case, after any blanks.
+    pub fn begins(&self, with: &str) -> bool {
+        self.text.trim_start().get(..with.len()).is_some_and(|s| s.eq_ignore_ascii_case(with))
+    }
+
+    pub fn is_matrix_market(&self) -> bool {
+        self.begins("%%MatrixMarket") || self.begins("%MatrixMarket")
+    }
+
     /// The offset of `part`, which is a slice of the text.
     pub fn offset(&self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()

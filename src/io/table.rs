@@ -230,9 +230,15 @@ pub(super) fn leading_rows<'s, 'a>(
     let more = named == 0 || numeric.contains(&0);
     let mut count =
         named + sample[named..].iter().take_while(|row| more && unlike_data(row)).count();
+    // The titles 0, 1, ... differ from data that are names, or that have a decimal point.
     if count == 0 && sample.len() > 2 && counts_columns(&sample[0]) {
         let worded = |row: &Vec<&str>| !number(row, 0) && !UNKNOWN.contains(&row[0]);
-        count = usize::from(sample[1..].iter().all(worded));
+        let decimal = |at| {
+            sample[1..]
+                .iter()
+                .all(|row| row.get(at).is_some_and(|x: &&str| x.contains('.') && number(row, at)))
+        };
+        count = usize::from(sample[1..].iter().all(worded) || (0..sample[0].len()).any(decimal));
     }
     let leading = &sample[..count];
     (count, leading.iter().rfind(|row| is_header(row)).or(leading.last()))

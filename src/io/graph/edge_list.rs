@@ -72,13 +72,17 @@ impl Layout {
                 return Ok(Self { columns, ..layout });
             }
         }
+        let text = |kind| kind == Some(Kind::Text);
         let doubt = if matrix {
             "this looks like a matrix, not like one edge a row"
         } else if second == third && second.is_some() && (counted || first != second) {
             "the first column may be an index or a tag, not an id"
         } else if [first, second].contains(&Some(Kind::Real)) && first != second {
             "one of the first two columns holds fractions"
-        } else if rows.separator == BLANKS && width > 3 && [second, third] == [Some(Kind::Text); 2]
+        } else if rows.separator == BLANKS
+            && width > 3
+            && text(third)
+            && (text(first) || text(second))
         {
             "names with spaces need quotes, or tabs or commas between them"
         } else {
@@ -98,7 +102,7 @@ struct Doubts<'a> {
     /// How many rows have an id that is not a number, and the latest such id.
     worded: usize,
     word: &'a str,
-    /// The first id with a quote or separator in it, which shows a row split in the wrong places.
+    /// The first id that is several numbers, or half of a tuple, which shows a row split wrongly.
     unsplit: Option<&'a str>,
 }
 
@@ -109,7 +113,7 @@ impl<'a> Doubts<'a> {
             self.ragged.get_or_insert(fields[0]);
         }
         if !self.third_id && fields.len() > 2 {
-            self.third_id = Kind::of(fields[2]) == Kind::of(fields[1]);
+            self.third_id = fields[..2].iter().any(|id| Kind::of(id) == Kind::of(fields[2]));
         }
         if edge[0].max(edge[1]) >= FIRST_TEXT {
             let ids = layout.columns.map(|at| fields[at]);
@@ -120,7 +124,8 @@ impl<'a> Doubts<'a> {
                 let mut parts = id.split([',', ';', '\t', ' ']).filter(|part| !part.is_empty());
                 parts.clone().count() > 1 && parts.all(|part| Kind::of(part) == Kind::Digits)
             };
-            self.unsplit = self.unsplit.or(ids.into_iter().find(numbers));
+            let halved = |id: &&str| id.starts_with('(') && !id.contains(')');
+            self.unsplit = self.unsplit.or(ids.into_iter().find(|id| numbers(id) || halved(id)));
         }
     }
 
@@ -135,7 +140,8 @@ impl<'a> Doubts<'a> {
             );
         }
         if let Some(id) = self.unsplit {
-            return refuse(id, &format!("{} is not one id; use one separator", excerpt(id)));
+            let advice = "use one separator, which no name holds outside quotes";
+            return refuse(id, &format!("{} is not one id; {advice}", excerpt(id)));
         }
         if (1..=3).contains(&self.worded) && records >= 5 * self.worded {
             let message = "is not a whole number like the other ids; put # before a row of notes";
@@ -204,7 +210,7 @@ fn is_commented_header(line: &str) -> bool {
     titled_columns(&line.split(['\t', ';', ',', '|', ' ']).collect::<Vec<_>>()).is_some()
 }
 
-/// Refuses a first row that gives the size of the graph, and notes one that may be a header.
+/// Refuses a first row that is more likely a size or a header, and notes one that may be a header.
 fn check_first_row(
     rows: &Rows,
     row: &[&str],
@@ -220,10 +226,29 @@ fn check_first_row(
         return Err(source.error(row[0], format_args!("{message}, or {ADD_HEADER}")));
     }
     let unseen = i.min(j) >= FIRST_TEXT && !others.contains(&i) && !others.contains(&j);
-    let from_pandas = rows.separator == b',' && table::counts_columns(row);
-    if edges.len() > 2 && (unseen || from_pandas) {
-        let (path, row) = (source.path.display(), excerpt(&row.join(" ")));
-        notes.push(format!("{path}: read {row} as an edge; if it is a header, put # before it"));
+    // The titles that pandas gives to columns without names do no harm if they are an edge too.
+    let numbered = source.offset(row[0]) <= 1
+        && table::counts_columns(row)
+        && !edges[1..].iter().any(|edge| matches!(edge, [0, 1] | [1, 0]));
+    let unlikely = numbered && !may_start_with_0_1(edges);
+    let row_text = excerpt(&row.join(" "));
+    if unlikely && b",;".contains(&rows.separator) {
+        let advice = format!("put # before it if so, and if not, {ADD_HEADER}");
+        return Err(source.error(row[0], format_args!("{row_text} may be a header: {advice}")));
+    }
+    if edges.len() > 2 && (unseen || unlikely || (numbered && rows.separator != BLANKS)) {
+        let advice = "if it is a header, put # before it";
+        notes.push(format!("{}: read {row_text} as an edge; {advice}", source.path.display()));
     }
     Ok(())
+}
+
+/// Whether the edge 0 1 is a natural start for this list: the list is tiny, or it uses the id 0 again
+/// and either numbers the nodes as they appear or is dense and sorted.
+fn may_start_with_0_1(edges: &[[Key; 2]]) -> bool {
+    let Some(&[i, j]) = edges.get(1).filter(|_| edges.len() > 20) else { return true };
+    let ids = edges[1..].as_flattened();
+    let nodes = ids.iter().max().map_or(0.0, |&last| f64::from(last) + 1.0);
+    let dense = 40.0 * edges.len() as f64 >= nodes * nodes;
+    ids.contains(&0) && (i.max(j) <= 3 || (i.min(j) <= 2 && dense))
 }

@@ -18,6 +18,15 @@ use super::source::{Input, Source, excerpt, file_error};
 use crate::Result;
 use crate::model::Graph;
 
+/// Formats that might pass for an edge list, and how their files begin.
+const NOT_READ: [(&str, &[&str]); 5] = [
+    ("Pajek", &["*vertices", "*network"]),
+    ("JSON", &["{", "["]),
+    ("DOT", &["digraph ", "graph {", "graph G {", "strict ", "/* Created by igraph"]),
+    ("graph6", &[">>graph6<<", ">>sparse6<<", ">>digraph6<<"]),
+    ("LEDA", &["LEDA.GRAPH"]),
+];
+
 /// What a graph file held, and what became of it.
 ///
 /// The graph has `records − loops − repeats − mutual_pairs` edges.
@@ -92,16 +101,17 @@ pub(super) fn read(path: &Path, mut context: Context) -> Result<Records> {
 
 fn parse(source: &Source, context: &mut Context) -> Result<Records> {
     let start = source.text.trim_start();
-    let begins = |with: &str| start.get(..with.len()).is_some_and(|s| s.eq_ignore_ascii_case(with));
-    let others = ["*vertices", "*network", "{", "[", "digraph ", "graph {", "graph G {", "strict "];
-    if begins("%%MatrixMarket") || begins("%MatrixMarket") {
+    let begins = |with: &str| source.begins(with);
+    if source.is_matrix_market() {
         matrix_market::parse(source)
     } else if ["<?xml", "<graphml", "<!", "<gexf"].into_iter().any(begins) {
         graphml::parse(source, context)
     } else if gml::is_gml(source) {
         gml::parse(source, context)
-    } else if others.into_iter().any(begins) {
-        let message = "Pajek, DOT and JSON graphs are not read; save an edge list, GML or GraphML";
+    } else if let Some((name, _)) =
+        NOT_READ.iter().find(|(_, starts)| starts.iter().any(|x| begins(x)))
+    {
+        let message = format_args!("{name} is not read; save an edge list, GML or GraphML");
         Err(source.error(start, message))
     } else {
         edge_list::parse(source, context)

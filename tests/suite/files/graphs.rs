@@ -33,6 +33,8 @@ fn one_graph_in_many_spellings() {
         "Friendships of 2024\n\nwho,whom\n1,2\n1,3\n2,3\n3,5\n",
         "source,target,weight\n,,kg\n1,2,5\n1,3,5\n2,3,5\n3,5,5\n",
         "1.0 2.0\n1.000e+00 3.000e+00\n2.0 3.0\n3 5\n",
+        "0,1\n1.0,2.0\n1.0,3.0\n2.0,3.0\n3.0,5.0\n",
+        "0\t1\t2\n1\t2\t0.5\n1\t3\t1.0\n2\t3\t2.5\n3\t5\t2.0\n",
         "1 2 0.5\n1 3 1.5\n2 3 -1\n3 5 2\n",
         "1;2;0,5\n1;3;1,5\n2;3;2,5\n3;5;0,1\n",
         "1 2 {}\n1 3 {'weight': 2, 'kind': 'a, b'}\n2 3 {}\n3 5 {}\n",
@@ -124,12 +126,34 @@ fn doubtful_readings_are_noted() {
     for (text, note) in [
         ("who whom\na b\nb c\n", "read \"who whom\" as an edge"),
         ("0,1\n1,2\n2,3\n", "read \"0 1\" as an edge"),
+        ("0\t1\n1\t2\n2\t3\n", "read \"0 1\" as an edge"),
+        ("Zo\u{eb},Bo\nBo,Cy\nZoe\u{308},Cy\n", "\"Zoe\\u{308}\" are taken to be different names"),
+        ("O'Hara,Bo\nBo,Cy\nO’Hara,Cy\n", "\"O’Hara\" are taken to be different names"),
         ("A title\nfrom,to\n1,2\n2,3\n", "skipped 2 title and header rows"),
         ("a,b\nb,NaN\nc,NaN\n", "\"NaN\" is taken to be the name of one node"),
         ("Ann,Bo\nBo,Cy\nann,Cy\n", "\"Ann\" and \"ann\" are taken to be different names"),
     ] {
         let notes = folder.graph(text).load().unwrap().notes;
         assert!(notes.len() == 1 && notes[0].contains(note), "{notes:?}");
+    }
+}
+
+#[test]
+fn the_row_0_1_is_an_edge_only_where_a_list_would_start_with_it() {
+    let folder = Folder::new();
+    let file = |start: &str, gap: &str, nodes: u32| {
+        let rest: String = (0..30).map(|i| format!("{},{}\n", 4 + i % 6, nodes - i / 6)).collect();
+        folder.graph((start.to_owned() + &rest).replace(',', gap))
+    };
+    let notes = |files: Files| files.load().unwrap().notes.len();
+    for (start, nodes) in [("0,1\n0,9\n", 900), ("0,1\n1,2\n", 20), ("0,1\n7,9\n0,5\n", 20)] {
+        assert_refused(&file(start, ",", nodes), "line 1: \"0 1\" may be a header");
+        assert_eq!(notes(file(start, " ", nodes)), 1);
+        assert_eq!(notes(file(&format!("source,target\n{start}"), ",", nodes)), 1);
+        assert_eq!(notes(file(&format!("{start}1,0\n"), ",", nodes)), 0);
+    }
+    for (start, nodes) in [("0,1\n0,2\n", 900), ("0,1\n0,9\n", 20)] {
+        assert_eq!([",", " "].map(|gap| notes(file(start, gap, nodes))), [1, 0]);
     }
 }
 
@@ -176,6 +200,10 @@ fn look_alikes_and_damaged_files_are_refused() {
         ("5 6\n0 1\n0 2\n1 2\n2 3\n3 4\n1 4\n", "seems to count the nodes and edges"),
         ("1 2\n1 3\n2 3\n3 4\n4 5\nTotal 5\n", "line 6: \"Total\" is not a whole number"),
         ("Ann Lee Bo Li\nBo Li Cy Day\nAnn Lee Cy Day\n", "names with spaces"),
+        ("Node 1 Node 2 {}\nNode 1 Node 3 {}\nNode 2 Node 3 {}\n", "names with spaces"),
+        ("(0, 0) (0, 1) {}\n(0, 0) (1, 0) {}\n", "is not one id"),
+        ("(0, 0),(0, 1)\n(0, 0),(1, 0)\n", "\"(0\" is not one id"),
+        (">>sparse6<<:Fa@x|^\n", "graph6 is not read"),
         ("ann bo\n#rust ann\nbo cy\n", "line 2: this may be an edge"),
         ("a,b\n\"c,d\n", "line 2: a quote is never closed"),
         ("*Vertices 3\n*Edges\n1 2\n", "Pajek"),

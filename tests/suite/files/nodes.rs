@@ -41,6 +41,8 @@ fn labels_in_many_spellings() {
     ] {
         assert_eq!(truth(&with_truth(&folder, PATH, text)), expected, "{text}");
     }
+    assert_eq!(truth(&with_truth(&folder, "0 1\n1 2\n", "0,1\n0,0\n1,1\n2,1\n")), "0|1|1");
+    assert_eq!(truth(&with_truth(&folder, "0 1\n1 2\n", "0,1\n1,0\n2,0\n")), "1|0|0");
     let array = npy("(4,)", &[1.0, 0.0, 0.0, 1.0]);
     assert_eq!(truth(&with_truth(&folder, PATH, array)), "1|0|0|1");
 }
@@ -66,6 +68,7 @@ fn labels_that_cannot_be_placed_are_refused() {
         (PATH, "1,0,5\n2,0,6\n3,1,7\n4,1,8\n", "expected an id and a label"),
         (PATH, "# nothing\n", "holds no labels"),
         ("0 1\n1 2\n", "0\n1\n1\n0\n", "the first 0 may be a header"),
+        (PATH, "0,1\n1,a\n2,a\n3,b\n4,b\n", "the row \"0 1\" may be a header"),
         ("x y\ny z\n", "a\na\nb\n", "needs a column of ids"),
     ] {
         assert_refused(&with_truth(&folder, graph, text), cause);
@@ -98,6 +101,25 @@ fn features_in_many_spellings() {
 }
 
 #[test]
+fn the_titles_of_pandas_do_not_become_a_node_or_a_feature() {
+    let folder = Folder::new();
+    let with = |graph: &str, text: &str| Files {
+        features: Some(folder.write("features", text)),
+        ..folder.graph(graph)
+    };
+    for text in ["0\n5\n7\n6\n", "0,5,7,6\n1,3,3,4\n"] {
+        assert_refused(&with("0 1\n1 2\n", text), "may be a header or an index");
+    }
+    let path: String = (1..9).map(|i| format!("{i} {}\n", i + 1)).collect();
+    for (graph, text) in
+        [("0 1\n1 2\n", "0\n2.5\n0.5\n1.0\n"), (&path, "1,2,3,4,5,6,7,8,9\n2.5,0,0,0,0,0,0,0,0\n")]
+    {
+        let features = with(graph, text).load().unwrap().observations.features.unwrap();
+        assert_eq!((features.dimension(), features.get(0, 0)), (1, 2.5));
+    }
+}
+
+#[test]
 fn a_square_matrix_needs_its_orientation() {
     let folder = Folder::new();
     let files = with_features(&folder, npy("(4, 4)", &Vec::from_iter((0..16).map(f64::from))));
@@ -117,6 +139,11 @@ fn damaged_features_are_refused() {
         ("x,y\n,2\n3,4\n5,6\n7,8\n", "line 2: expected a finite number"),
         ("1.5,2\n3,4\n5\n7,8\n", "line 3: expected 2 fields"),
         ("1.5,2\n3,4\n5,6\n", "has 3 rows for 4 nodes"),
+        ("0,1\n1,0\n1,0\n0,1\n", "for 4 nodes, after skipping the header row \"0 1\""),
+        (
+            "%%MatrixMarket matrix coordinate real general\n4 1 3\n1 1 2\n2 1 3\n4 1 5\n",
+            "only as a graph",
+        ),
         ("id,x\n1,0.5\n2,0.5\n4,0.5\n", "the node \"3\" has no row"),
         ("id,x\n1,0.5\n2,0.5\n3,0.5\n4,0.5\n2,1\n", "the node \"2\" has two rows"),
     ] {
