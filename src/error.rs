@@ -23,6 +23,14 @@ pub enum Error {
     /// A valid request whose answer could not be proved to the accuracy asked for.
     #[error("no rigorous answer: {0}")]
     NotEnclosed(String),
+    /// A valid request for which the system will not grant the memory.
+    #[error("there is not enough memory for {what}: {:.1} GB", *bytes as f64 / 1e9)]
+    OutOfMemory {
+        /// What was to be stored.
+        what: String,
+        /// Its size.
+        bytes: usize,
+    },
     /// A file whose content cannot be understood.
     #[error("{}, line {line}: {}", path.display(), one_line(message))]
     Parse {
@@ -81,6 +89,5 @@ pub(crate) fn ensure_memory(what: &str, bytes: usize) -> Result<()> {
     let mut probe = Vec::<u8>::new();
     let granted = bytes < 1 << 26 || probe.try_reserve_exact(bytes).is_ok();
     std::hint::black_box(&probe);
-    let need = || format!("there is not enough memory for {what}: {:.1} GB", bytes as f64 / 1e9);
-    granted.then_some(()).ok_or_else(|| Error::Invalid(need()))
+    if granted { Ok(()) } else { Err(Error::OutOfMemory { what: what.into(), bytes }) }
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::json;
 
-use crate::catalog::{self, Answer, Function, Input, Tensor, protocol};
+use crate::catalog::{self, Answer, Function, Input, MAX_DIGITS, Tensor, protocol};
 use crate::cli::output::{Exit, print, print_json};
 use crate::io::io_error;
 use crate::{Error, Result};
@@ -61,7 +61,10 @@ fn subcommand(function: &Function) -> Command {
             .default_values(input.default)
             .allow_hyphen_values(true)
     };
-    let digits = Arg::new("digits").long("digits").value_name("N").value_parser(value_parser!(u32));
+    let count = |text: &str| {
+        text.parse::<u32>().map_err(|_| format!("expected a whole number from 1 to {MAX_DIGITS}"))
+    };
+    let digits = Arg::new("digits").long("digits").value_name("N").value_parser(count);
     let flags = function.inputs.iter().map(flag);
     Command::new(function.name)
         .about(function.summary)

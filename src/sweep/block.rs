@@ -4,7 +4,7 @@ use super::grid::{Experiment, Point};
 use super::plan::{Method, Plan};
 use super::table::{Metric, Outcome};
 use crate::kernel::{Score, bp};
-use crate::model::{BlockModel, Posterior, Prior};
+use crate::model::{BlockModel, Graph, Posterior, Prior};
 use crate::number::Matrix;
 use crate::theory::block::{Minimum, minimise};
 use crate::{Error, Result, sample};
@@ -34,6 +34,9 @@ impl Experiment for Block {
     }
 
     fn check(&self, plan: &Plan, point: &Point) -> Result<()> {
+        if plan.methods.contains(&Method::Bp) {
+            Graph::check_nodes(point.value("nodes") as usize)?;
+        }
         model(plan, point).map(drop)
     }
 

@@ -176,12 +176,14 @@ impl<'a> Grid<'a> {
     }
 
     /// Computes a row. A cell outside the model's or the method's domain gives a row that says so.
-    pub fn compute(&self, task: &Task) -> Outcome {
-        (self.point(&task.coordinates).checked())
-            .and_then(|point| {
-                self.experiment.measure(self.plan, &point, task.method, self.seed(task))
-            })
-            .unwrap_or_else(|error| Outcome::invalid(&error))
+    pub fn compute(&self, task: &Task) -> Result<Outcome> {
+        let measure =
+            |point| self.experiment.measure(self.plan, &point, task.method, self.seed(task));
+        match self.point(&task.coordinates).checked().and_then(measure) {
+            // That is no property of the row, which another machine can compute.
+            Err(error @ Error::OutOfMemory { .. }) => Err(error),
+            outcome => Ok(outcome.unwrap_or_else(|error| Outcome::invalid(&error))),
+        }
     }
 
     /// Invalid cells are part of a phase diagram, but a plan with nothing else is a mistake.

@@ -175,7 +175,7 @@ fn compute(
             crate::threads::checkpoint();
             match received {
                 Ok((row, outcome)) => {
-                    journal.append(grid, row, &outcome)?;
+                    journal.append(grid, row, &outcome?)?;
                     computed += 1;
                 }
                 Err(RecvTimeoutError::Timeout) => {}

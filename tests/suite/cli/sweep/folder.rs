@@ -178,3 +178,21 @@ fn the_table_and_its_plan_are_all_that_a_folder_needs() {
     fs::copy(desk.path("out/plan.toml"), desk.path("p.toml")).unwrap();
     assert_eq!(desk.complete(), ROWS * 2 / 3);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sample_that_is_too_large_ends_the_run_and_leaves_no_row() {
+    let desk = Desk::new();
+    let sweep = |nodes: &str| {
+        let sweep = format!("sweep p.toml --threads 1 --out {nodes} --set nodes={nodes}");
+        let script = format!(r#"ulimit -v 2000000; exec "$0" {sweep}"#);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_sbm-limits")]).current_dir(desk.path(""));
+        super::finish(&mut shell, b"").refusal()
+    };
+    assert!(sweep("1e15").contains("nodes must be from 1 to") && !desk.path("1e15").exists());
+    assert!(sweep("1e8").contains("not enough memory"));
+    for part in fs::read_dir(desk.path("1e8/parts")).unwrap() {
+        assert!(!fs::read_to_string(part.unwrap().path()).unwrap().contains("memory"));
+    }
+}
