@@ -20,9 +20,8 @@ pub(super) struct Pages<T> {
 impl<T: Pod> Pages<T> {
     pub fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());
-        let map = MmapMut::map_anon(bytes).map_err(|error| {
-            Error::Invalid(format!("belief propagation needs an array of {bytes} bytes: {error}"))
-        })?;
+        let refusal = |_| Error::OutOfMemory { what: "belief propagation".into(), bytes };
+        let map = MmapMut::map_anon(bytes).map_err(refusal)?;
         // Only a hint: the array is the same if it is declined.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
