@@ -18,6 +18,7 @@ mod table;
 pub use dataset::{Dataset, Files, Orientation};
 pub use graph::GraphReport;
 pub use names::{Name, Names};
+#[cfg(feature = "cli")]
 pub(crate) use output::json;
 pub use output::{OutputFile, write_marginals};
 pub use sample_folder::{Manifest, write_sample};
