@@ -93,7 +93,8 @@ fn close_in<T: Real>(
     Ok(ends[0].hull(&ends[1]))
 }
 
-#[cfg(all(test, feature = "rigorous"))]
+#[cfg(test)]
+#[cfg(feature = "rigorous")]
 mod tests {
     use super::*;
     use crate::number::Interval;
