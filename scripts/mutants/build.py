@@ -53,7 +53,9 @@ def blame(error: dict[str, Any], files: dict[str, list[Mutant]]) -> list[tuple[M
 def instrument(copy: Path) -> list[Mutant]:
     """Fills the copy, and drops mutants until it compiles."""
     listed = json.loads(output("cargo", "mutants", "--list", "--json", *LAYERS, cwd=ROOT))
-    sources = {name: (ROOT / name).read_bytes() for name in output("git", "ls-files", cwd=ROOT).split()}
+    sources = {
+        name: (ROOT / name).read_bytes() for name in output("git", "ls-files", cwd=ROOT).split()
+    }
     sources["src/switch.rs"] = Path(__file__).with_name("switch.rs").read_bytes()
     sources["src/lib.rs"] = b"#![allow(warnings)]\n" + sources["src/lib.rs"] + b"mod switch;\n"
     by_file = groupby(listed, key=lambda entry: entry["file"])
@@ -83,7 +85,9 @@ def commands(copy: Path) -> dict[str, list[str]]:
     assert built[-1]["success"], "the tests do not build"
     for binary in (line["executable"] for line in built if line.get("executable")):
         if Path(binary).name == "sbm-limits":
-            for claim in re.findall(r"(?m)^### (\w+\.\S+)$", (copy / "VERIFICATION.md").read_text()):
+            for claim in re.findall(
+                r"(?m)^### (\w+\.\S+)$", (copy / "VERIFICATION.md").read_text()
+            ):
                 found[claim] = [binary, "explain", claim]
         else:
             for name in re.findall(r"(?m)^(\S+): test$", output(binary, "--list", cwd=copy)):

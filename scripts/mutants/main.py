@@ -29,7 +29,7 @@ from rewrite import Mutant
 PATIENCE = 10
 MEMORY = 8 << 30
 # Tests so named notice a change of effort or width, and do not say which side is right.
-PINNED = "effort_is_pinned"
+PINNED = "_pinned"
 QUIET = {
     "INSTA_UPDATE": "no",
     "PROPTEST_DISABLE_FAILURE_PERSISTENCE": "1",
@@ -85,7 +85,9 @@ def judge(mutants: list[Mutant], tests: list[Test], budget: float) -> list[Mutan
             }
             reaching = [test for test in tests if site in test.sites]
             reaching.sort(key=lambda test: (test.seconds + 0.02) / promise[test.name])
-            mutant.outcome, mutant.killer = attempt(reaching, {f"MUTANT_AT_{site}": str(arm)}, budget)
+            mutant.outcome, mutant.killer = attempt(
+                reaching, {f"MUTANT_AT_{site}": str(arm)}, budget
+            )
             kills.update({(mutant.killer, mutant.function), (mutant.killer, "")})
     return mutants
 
@@ -104,7 +106,9 @@ def attempt(tests: list[Test], switch: dict[str, str], budget: float) -> tuple[s
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("folder", type=Path, help="a scratch folder outside the checkout")
     parser.add_argument("--budget", type=float, default=2.0, help="seconds of tests for a mutant")
     parser.add_argument("--only", default="", help="run the mutants whose names match")
@@ -116,7 +120,9 @@ def main() -> None:
     files = [list(group) for _, group in groupby(mutants, key=lambda m: m.name.split(":")[0])]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(Test.survey, tests))
-        for mutant in chain.from_iterable(pool.map(lambda file: judge(file, tests, arguments.budget), files)):
+        for mutant in chain.from_iterable(
+            pool.map(lambda file: judge(file, tests, arguments.budget), files)
+        ):
             print(mutant.outcome, mutant.name, mutant.killer, sep="\t", flush=True)
     print(dict(Counter(mutant.outcome for mutant in mutants)))
 

@@ -19,8 +19,8 @@ pub fn chosen(site: usize) -> u32 {
 #[inline(never)]
 fn first_visit(site: usize) -> u32 {
     if let Ok(path) = std::env::var("REACHED_SITES") {
-        let mut log = std::fs::File::options().append(true).open(path).unwrap();
-        log.write_all(format!("{site}\n").as_bytes()).unwrap();
+        let log = std::fs::File::options().append(true).open(path);
+        _ = log.and_then(|mut log| log.write_all(format!("{site}\n").as_bytes()));
     }
     let choice = std::env::var(format!("MUTANT_AT_{site}")).map_or(0, |x| x.parse().unwrap());
     CHOICES[site].store(choice + 1, Relaxed);

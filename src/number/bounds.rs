@@ -270,4 +270,15 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn zero_stays_exact_and_an_infinite_end_is_seen() {
+        let (zero, x, ray) =
+            (Bounds::from(0.0), Bounds::new(0.5, 1.0), Bounds::new(0.0, f64::INFINITY));
+        let products = [zero.clone() * &ray, ray.clone() * &zero, zero.clone() / &x];
+        assert!(products.iter().all(|product| *product == zero && product.is_zero()));
+        assert!(zero.clone() + &x == x && x.clone() + zero == x && x.is_finite());
+        assert!([-ray.clone(), ray].iter().all(|ray| !ray.is_zero() && !ray.is_finite()));
+        assert_eq!((x.to_string(), x.accuracy_bits()), ("0.75 ± 0.25".into(), 0.0.accuracy_bits()));
+    }
 }

@@ -116,3 +116,19 @@ pub(crate) fn shortest_decimal(value: f64) -> String {
         format!("{value:e}")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_standard_error_is_that_of_the_unbiased_variance() {
+        assert_eq!(mean_and_error(&[1.0, 2.0, 6.0]), (3.0, (7.0_f64 / 3.0).sqrt()));
+    }
+
+    #[test]
+    fn zero_is_not_positive_and_the_accuracy_is_one_place() {
+        assert_eq!(0.0.if_positive(|| 1.0, || 2.0), 2.0);
+        assert_eq!(1.0.times_power_of_two(-(1.0.accuracy_bits() as i32)), f64::EPSILON);
+    }
+}

@@ -173,4 +173,10 @@ mod tests {
         assert_eq!(((x - 1.0).square() / y).to_string(), "-2 x y^-1 + x^2 y^-1 + y^-1");
         assert!((x / x - 1.0).is_zero() && (x * 0.0 + 2.0).is_positive() && x.sign().is_none());
     }
+
+    #[test]
+    fn only_a_constant_has_a_value() {
+        let x = Polynomial::symbol("x");
+        assert!(x.lift(-2.5).abs().to_f64() == 2.5 && x.to_f64().is_nan());
+    }
 }

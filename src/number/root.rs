@@ -97,7 +97,7 @@ fn close_in<T: Real>(
 #[cfg(feature = "rigorous")]
 mod tests {
     use super::*;
-    use crate::number::Interval;
+    use crate::number::{Field, Interval};
 
     fn at(value: f64) -> Interval {
         Interval::from_f64(value, Interval::bits_for(100))
@@ -133,5 +133,33 @@ mod tests {
         let jump =
             enclose_root(|x: &f64| Ok(if *x < 0.3 { -1e-9 } else { 1.0 }), &0.0, &1.0).unwrap();
         assert!((jump - 0.3).abs() < 1e-15);
+    }
+
+    #[test]
+    fn an_undefined_value_is_passed_on() {
+        assert!(enclose_root(|_: &f64| Ok(f64::NAN), &0.0, &1.0).unwrap().is_nan());
+    }
+
+    #[test]
+    fn the_steps_taken_are_pinned() {
+        fn steps<T: Real>(function: impl Fn(&T) -> T, low: T, high: T) -> (u32, f64) {
+            let mut calls = 0;
+            let counted = |x: &T| {
+                calls += 1;
+                Ok(function(x))
+            };
+            let root = enclose_root(counted, &low, &high).unwrap();
+            (calls, (root.upper() - root.lower()).to_f64())
+        }
+        let blur = at(1e-30);
+        let rows = [
+            steps(|x: &f64| x.powu(15) - 0.001, 0.0, 3.0),
+            steps(|x: &f64| if *x < 0.3 { -1e-9 } else { 1.0 }, 0.0, 1.0),
+            steps(|x: &f64| if *x < 1e-300 { -1.0 } else { 1e-300 }, 0.0, 1e300),
+            steps(|x: &Interval| (x.powu(3) - 0.1).widen(&blur), at(0.25), at(2.0)),
+            steps(|x: &Interval| (x.clone() * 1e-25).widen(&blur), at(-3.0), at(3.0)),
+        ];
+        let rows = rows.map(|(calls, width)| format!("{calls} steps to a width of {width:.3e}"));
+        insta::assert_snapshot!(rows.join("\n"));
     }
 }

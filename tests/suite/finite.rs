@@ -164,3 +164,39 @@ fn validity_ends_at_the_largest_scale() -> Result<()> {
     assert_eq!(largest_valid_scale(&4.0, &2.0, &prior, &Matrix::scalar(2, &0.0))?, f64::INFINITY);
     Ok(())
 }
+
+#[test]
+fn simulation_has_the_exact_mean_when_the_values_are_not_alike() -> Result<()> {
+    let signal = Signal::new([0.0, 1.0, 6.0].map(scalar).to_vec(), &[5.0, 3.0, 2.0])?;
+    for strength in [0.1, 2.0, 1e3] {
+        let seen = Experiment::new(&signal).side_information(&scalar(strength))?;
+        let mean = seen.information_samples(1).take(40_000).sum::<f64>() / 4e4;
+        // A sample lies in a range of ln 3, so this is at least five standard errors.
+        assert_abs_diff_eq!(mean, seen.information()?, epsilon = 0.014);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_work_of_a_sum_is_estimated_from_its_nodes() -> Result<()> {
+    let signal = Signal::labels(&two_groups(0.5), 3)?;
+    let outcomes = |tolerance| -> Result<f64> {
+        let seen = Experiment::new(&signal).side_information(&scalar(0.1))?.tolerance(tolerance)?;
+        let mut count = 0.0;
+        seen.for_each_outcome(|_| count += 1.0).map(|()| count)
+    };
+    assert!(outcomes(1e-3)? < 1500.0 && outcomes(1e-10)? > 5.0 * outcomes(1e-3)?);
+
+    // 2^36 graphs, each with 2^9 values of X or about 2^17 pairs of them.
+    let signal = Signal::labels(&two_groups(0.5), 9)?;
+    let graph = Experiment::new(&signal).graph(&4.0, &scalar(1.0))?;
+    assert!(fault(graph.information()).ends_with("about 4e13"));
+    assert!(fault(graph.replicas()).ends_with("about 9e15"));
+    // A ball in nine dimensions fills 0.64% of its cube, whose side is 25 nodes.
+    let means = |x: &Matrix<f64>| (0..9).map(|i| x[(i, 0)] * (0.32 + i as f64 / 1e4)).collect();
+    let side = Experiment::new(&signal).gaussian(means)?;
+    assert!(fault(side.information()).ends_with("about 1e13"));
+    assert!(fault(side.gaussian(|_| vec![0.0; 2040])).ends_with("got 2049"));
+    assert!(fault(Signal::new(vec![scalar(1.0)], &[-1.0])).contains("be positive"));
+    Ok(())
+}

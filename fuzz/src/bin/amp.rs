@@ -1,4 +1,4 @@
-//! The tuned AMP-BP against the reference, at strengths that leave one fixed point.
+//! The tuned AMP-BP against the reference, which starts from its marginals and must come back.
 #![no_main]
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
@@ -32,7 +32,8 @@ fn compare(bytes: &mut Unstructured) -> Result<()> {
     instance.rho_n = (lambda * degree.sqrt() / n as f64).atanh();
     let (schedule, variance) = (reference::Schedule::Sequential, reference::Variance::Averaged);
     let literal = reference::Amp { schedule, variance, linearised: false };
-    let mut state = AmpState::new(&instance, &vec![0.0; n]);
+    let start = found.marginals.chunks(2).map(|x| (x[0] - x[1]).atanh().clamp(-20.0, 20.0));
+    let mut state = AmpState::new(&instance, &start.collect::<Vec<_>>());
     for step in 0..60 {
         let next = literal.step(&instance, &state);
         let still = |x: &[f64], y: &[f64]| x.iter().zip(y).all(|(x, y)| (x - y).abs() < 1e-11);

@@ -113,7 +113,7 @@ impl Interval {
     }
 
     /// An upper bound on the width.
-    fn width(&self) -> Float {
+    pub(crate) fn width(&self) -> Float {
         Float::with_val_round(Self::MIN_BITS, &self.hi - &self.lo, Round::Up).0
     }
 

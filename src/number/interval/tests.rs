@@ -182,6 +182,7 @@ fn unbounded_and_undefined_cases_stay_enclosures() {
     assert_eq!(between(-1.0, 1.0).ln().bounds(), (-INF, 0.0));
     assert_eq!(between(-2.0, 2.0).atanh(), line);
     assert_eq!(between(-1.0, 1.0).ln_gamma(), line);
+    assert!(!between(0.0, INF).is_finite() && !between(-INF, 0.0).is_finite());
     assert_eq!(line.exp().bounds(), (0.0, INF));
     assert_eq!(line.cos().bounds(), (-1.0, 1.0));
     // Overflow and underflow of MPFR's own exponent.
@@ -212,4 +213,24 @@ fn digits_are_absolute_below_one_and_relative_above() {
     assert!(between(1e9, 1e9 + 900.0).has_digits(6) && !between(1e9, 1e9 + 1100.0).has_digits(6));
     assert!(between(1e-9, 2e-9).missing_bits(6, true) > 19.0);
     assert!(!between(1.0, f64::INFINITY).has_digits(1));
+}
+
+#[test]
+fn the_shortcut_for_a_narrow_exponential_holds_its_second_order() {
+    let x = Interval::from_f64(0.0, 200).hull(&between(1e-13, 1e-13));
+    assert!(holds(&x.exp(), &sampled(&x, Float::exp)));
+}
+
+#[test]
+fn a_fraction_is_rounded_once_to_the_nearest_float() {
+    // One quotient in 2000 is so near a tie that the remainder decides.
+    let mut state = 1_i64;
+    let mut next = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state & i64::MAX
+    };
+    let ties = [1, 3].map(|odd| Rational::new((1 << 53) + odd, 2));
+    for fraction in (0..20_000).map(|_| Rational::new(next(), next())).chain(ties) {
+        assert_eq!(fraction.to_f64(), Interval::from_rational(&fraction, 200).to_f64());
+    }
 }

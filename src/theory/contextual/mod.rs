@@ -14,6 +14,9 @@ mod second_moment;
 mod special;
 mod spike;
 mod state_evolution;
+#[cfg(test)]
+#[cfg(feature = "rigorous")]
+mod tests;
 
 pub use comparison::{Increments, Problem};
 pub use density_evolution::{jacobian_eigenvalues, moment_map};

@@ -74,13 +74,12 @@ pub(in crate::theory::block) fn overlaps<T: Real>(
 
 /// The nodes x = (`first_x` + i) · `outer_step` and √b N = (`first_n` + j) · `inner_step`.
 ///
-/// Both steps are whole multiples of `unit`, so that one table of exp(−z) serves every x.
+/// The outer step is a whole multiple of the inner one, so that one table of exp(−z) serves every x.
 struct Rule {
     groups: usize,
     hessian: bool,
     outer: Strip,
     inner: Strip,
-    unit: f64,
     outer_step: f64,
     inner_step: f64,
     first_x: f64,
@@ -97,9 +96,8 @@ impl Rule {
         let outer = Strip::choose(2.0, effort.hessian, effort.depth());
         let inner = Strip::choose(root, effort.hessian, effort.depth() + log_k);
         let per_outer = (outer.step / (inner.step * root)).ceil();
-        let unit = short(outer.step / per_outer);
-        let outer_step = if per_outer < 1e9 { unit * per_outer } else { outer.step };
-        let inner_step = unit * (inner.step * root / unit).floor().max(1.0);
+        let inner_step = short(outer.step / per_outer);
+        let outer_step = if per_outer < 1e9 { inner_step * per_outer } else { outer.step };
 
         // M_X is k times its sum, and the slope up to k³ times.
         let depth = effort.depth() + log_k * if effort.hessian { 3.0 } else { 1.0 } + LN_2;
@@ -111,7 +109,7 @@ impl Rule {
         let last_x = (((2.0 * depth).ln() - b + reach * root) / outer_step).ceil();
         let (count_x, count_n) = (last_x - first_x + 1.0, last_n - first_n + 1.0);
 
-        let entries = count_x * per_outer.min(count_n) + count_n * inner_step / unit;
+        let entries = count_x * per_outer.min(count_n) + count_n;
         let terms = count_x * count_n + TERMS_PER_ENTRY * entries;
         let (bits, limit) = (effort.bits, MAX_TERMS / effort.cost());
         if terms > limit {
@@ -124,7 +122,6 @@ impl Rule {
             hessian: effort.hessian,
             outer,
             inner,
-            unit,
             outer_step,
             inner_step,
             first_x,
@@ -139,12 +136,12 @@ impl Rule {
         (self.first_x + i as f64) * self.outer_step
     }
 
-    /// 1 − exp(−z), z exp(−z) and z² exp(−z), with the node (i, j) at i · `stride` + j · `spacing`.
-    fn table<T: Real>(&self, like: &T, stride: usize, spacing: usize) -> Vec<[T; 3]> {
-        let length = (self.count_x - 1) * stride + (self.count_n - 1) * spacing + 1;
+    /// 1 − exp(−z), z exp(−z) and z² exp(−z), with the node (i, j) at i · `stride` + j.
+    fn table<T: Real>(&self, like: &T, stride: usize) -> Vec<[T; 3]> {
+        let length = (self.count_x - 1) * stride + self.count_n;
         let entry = |at: usize| {
-            let units = self.first_n * spacing as f64 + (at % stride) as f64;
-            let z = (like.lift(self.x(at / stride)) + units * self.unit).exp();
+            let steps = self.first_n + (at % stride) as f64;
+            let z = (like.lift(self.x(at / stride)) + steps * self.inner_step).exp();
             let decay = (-z.clone()).exp();
             // An interval has bits in reserve for the cancellation, and `f64` has not.
             let rest = if T::RIGOROUS { -decay.clone() + 1.0 } else { -(-z.clone()).exp_m1() };
@@ -165,11 +162,10 @@ impl Rule {
         let total: T = weights.iter().cloned().sum();
         weights.iter_mut().for_each(|weight| *weight /= &total);
 
-        let stride = ((self.outer_step / self.unit) as usize).min(self.count_n);
-        let spacing = (self.inner_step / self.unit) as usize;
-        let table = self.table(b, stride, spacing);
+        let stride = ((self.outer_step / self.inner_step) as usize).min(self.count_n);
+        let table = self.table(b, stride);
         let at_node = |i: usize| {
-            let entries = table[i * stride..].iter().step_by(spacing).zip(&weights);
+            let entries = table[i * stride..].iter().zip(&weights);
             let mean = |n: usize| entries.clone().map(|(entry, w)| entry[n].clone() * w).sum::<T>();
             let tilt = (b.clone() / -2.0 - self.x(i)).exp();
             self.integrands(&tilt, &mean(0), &mean(1), self.hessian.then(|| mean(2)))

@@ -162,8 +162,8 @@ fn narrow_scalar_channel<T: Real>(
     let (p, k) = (prior.probabilities(), prior.groups() as f64);
     let (effort, zero) = (Effort::of(s, slope), s.lift(0.0));
     let (first, second) = match common_weight(prior) {
-        Some(weight) if p.len() > 2 => (weight.clone(), weight),
-        _ => (p[0].clone(), p[1].clone()),
+        Some(weight) => (weight.clone(), weight),
+        None => (p[0].clone(), p[1].clone()),
     };
     let length_sq = first.recip() + second.recip();
     let distance = length_sq.clone() * s;

@@ -275,3 +275,6 @@ fn partial_overlaps(landscape: &Landscape<f64>) -> Result<Vec<Vec<f64>>> {
         .map(overlap)
         .collect())
 }
+
+#[cfg(test)]
+mod tests;

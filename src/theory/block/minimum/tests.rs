@@ -111,7 +111,20 @@ fn a_tie_and_a_flat_minimum_are_reported_and_more_digits_part_a_near_tie() {
     assert!(certify([1.0, 9.0], tie - 1e-12, 30).unwrap().delta.trace().is_zero());
     let above = certify([1.0, 9.0], tie + 1e-12, 30).unwrap().delta.trace();
     assert!(above.is_positive() && above.has_digits(28));
-    assert!(certify([1.0, 1.0], 1.0001, 10).unwrap().delta.trace().is_positive());
+    let flat = |digits| certify([1.0, 1.0], 1.0001, digits).unwrap().delta.trace();
+    assert!(flat(10).is_positive() && flat(10).contains(&flat(40)) && flat(40).has_digits(40));
     assert!(certify([1.0, 1.0], 0.99999, 10).unwrap().delta.trace().is_zero());
     assert!(certify([1.0, 1.0], 1.0, 10).unwrap_err().to_string().contains("cannot be isolated"));
+}
+
+#[test]
+fn the_landscape_is_the_potential_in_other_coordinates() {
+    use crate::theory::block::channel::overlaps::Effort;
+    let prior = Prior::new(&[6.0, 3.0, 1.0]).unwrap();
+    let (r, s) = (Matrix::from_rows([[1.4, 0.3], [0.3, 0.9]]).unwrap(), Matrix::scalar(2, &0.1));
+    let (landscape, u) = (Landscape::new(&prior, &r, &s).unwrap(), [0.5, -0.2, 0.3]);
+    let local = landscape.at(&u, Effort::of(&0.0, false)).unwrap();
+    let delta = landscape::symmetric(&u).congruent(&landscape.factor);
+    assert!((local.value - potential(&prior, &r, &delta, &s).unwrap()).abs() < 1e-13);
+    assert!(!landscape.is_blind());
 }

@@ -144,3 +144,37 @@ impl<T: Real> Search<'_, T> {
             .all(|bernstein| bernstein.is_finite() && !bernstein.upper().is_positive())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The least ceiling that is proved for the cell from 0.3 to 0.5, and the ratio's greatest value.
+    fn ceiling_and_peak(groups: usize, ratio: Ratio) -> (f64, f64) {
+        let prior = Prior::uniform(groups).unwrap();
+        let mut search = Search { prior: &prior, ratio, slack: 1.0, attained: 0.0, ceiling: 0.0 };
+        let nodes: Vec<_> = (6..=10).map(|n| search.visit(f64::from(n) / 20.0).unwrap()).collect();
+        let cell = [nodes[0].clone(), nodes[4].clone()];
+        let excess = |&ceiling: &f64| {
+            search.ceiling = ceiling;
+            Ok(if search.stays_below(&cell) { 1.0 } else { -1.0 })
+        };
+        (crate::number::enclose_root(excess, &0.0, &4.0).unwrap(), search.attained)
+    }
+
+    fn cells() -> Vec<(f64, f64)> {
+        let cases = [(6, Ratio::Spinodal), (12, Ratio::Spinodal), (10, Ratio::Information)];
+        cases.map(|(groups, ratio)| ceiling_and_peak(groups, ratio)).to_vec()
+    }
+
+    #[test]
+    fn no_cell_is_proved_to_stay_below_a_value_that_it_reaches() {
+        assert!(cells().iter().all(|(ceiling, peak)| ceiling >= peak), "{:?}", cells());
+    }
+
+    #[test]
+    fn the_ceilings_of_cells_and_the_ends_of_decline_are_pinned() {
+        let ends = [3, 4, 5].map(|groups| end_of_decline(&Prior::uniform(groups).unwrap()));
+        insta::assert_snapshot!(format!("{:.5?} {ends:?}", cells()));
+    }
+}

@@ -83,3 +83,25 @@ fn integrate<T: Real>(prior: &Prior<T>, s: &T) -> Result<T> {
     };
     (-208..=208).map(term).sum()
 }
+
+#[cfg(test)]
+#[cfg(feature = "rigorous")]
+mod tests {
+    use super::*;
+    use crate::number::{Field, Interval};
+
+    #[test]
+    fn floats_keep_their_digits_near_the_critical_weight_and_for_a_rare_group() {
+        for p in [0.2105, 1e-9] {
+            let float = thresholds(&Prior::new(&[p, 1.0 - p]).unwrap()).unwrap();
+            let weights = [p, 1.0 - p].map(|x| Interval::from_f64(x, Interval::bits_for(30)));
+            let proved = thresholds(&Prior::new(&weights).unwrap()).unwrap();
+            for (x, y) in
+                [(float.spinodal, proved.spinodal), (float.information, proved.information)]
+            {
+                assert!(y.has_digits(15) && (x / y.to_f64() - 1.0).abs() < 1e-11, "{x}, not {y}");
+                assert!(x < 1.0 - 1e-6);
+            }
+        }
+    }
+}

@@ -54,3 +54,76 @@ fn a_false_candidate_is_not_certified() {
     assert_eq!(search.points[0].u, [0.0]);
     assert!(!certified(0) && certified(1));
 }
+
+#[test]
+fn the_bound_on_a_cube_is_exact_for_a_paraboloid() {
+    let side = 0.5;
+    for centre in [[0.1, 0.25, 0.4], [-0.3, 0.2, 0.9], [2.0, -1.0, 0.45]] {
+        let value = |u: [f64; 3]| norm_sq(&difference(&u, &centre)) / 4.0 - 3.0;
+        let corners = (0..8).map(|n| value([0, 1, 2].map(|i| side * f64::from(n >> i & 1))));
+        let least = value(centre.map(|x: f64| x.clamp(0.0, side)));
+        let bound = lower_bound(&corners.collect::<Vec<_>>(), side);
+        assert!((0.0..1e-14).contains(&(least - bound)), "{bound}, not {least}");
+    }
+}
+
+#[test]
+fn the_nearest_point_of_the_cone_drops_the_negative_eigenvalues() {
+    for v in [[1.0, 2.0, 0.5], [-1.0, -0.7, 0.2], [1.0, -0.5, 2.0], [-1.0, 0.5, -2.0], [0.0; 3]] {
+        let mut eigen =
+            nalgebra::Matrix2::from_row_slice(symmetric(&v).entries()).symmetric_eigen();
+        eigen.eigenvalues.apply(|value| *value = f64::max(*value, 0.0));
+        let expected = coordinates(&Matrix::from_fn(2, 2, |i, j| eigen.recompose()[(i, j)]));
+        assert!(norm_sq(&difference(&nearest_in_cone(&v), &expected)) < 1e-28, "{v:?}");
+    }
+}
+
+/// The stationary points of a model without side information, and its landscape.
+fn searched(weights: &[f64], r: &Matrix<f64>) -> (Vec<Point>, Landscape<Bounds>) {
+    let s = Matrix::scalar(r.rows(), &0.0);
+    let floats = Landscape::new(&Prior::new(weights).unwrap(), r, &s).unwrap();
+    (Search::run(&floats).unwrap().points, floats.map(|&x| Bounds::from(x)))
+}
+
+#[test]
+fn the_cubes_cover_the_minimiser_on_either_side_of_the_diagonal() {
+    for mixing in [0.8, -0.8] {
+        let r = Matrix::from_rows([[2.0, mixing], [mixing, 1.6]]).unwrap();
+        let (points, rough) = searched(&[3.0, 2.0, 2.0], &r);
+        let minimum = points.iter().find(|point| point.stable).unwrap();
+        let (value, basin) = Basin::around(&rough, minimum).unwrap();
+        assert!(minimum.u[1] * mixing > 0.1);
+        assert_eq!(surviving_basins(&rough, &[basin.unwrap()], value.hi).unwrap(), [0].into());
+    }
+}
+
+#[test]
+fn only_a_point_beside_a_stable_fixed_point_has_a_basin() {
+    let (points, rough) = searched(&[1.0, 9.0], &Matrix::scalar(1, &0.95));
+    let [_, minimum, saddle] = &points[..] else { panic!("{points:?}") };
+    let basin = |like: &Point, u: f64| {
+        let mut point = like.clone();
+        point.u = vec![u];
+        Basin::around(&rough, &point).unwrap().1
+    };
+    // The residual is (1 − J) times the distance, and the slack is an eighth of 1 − J.
+    let limit = basin(minimum, minimum.u[0]).unwrap().radius.lo / 8.0;
+    assert!(basin(minimum, minimum.u[0] + 0.9 * limit).is_some());
+    assert!(basin(minimum, minimum.u[0] + 1.1 * limit).is_none());
+    assert!(basin(saddle, saddle.u[0]).is_none() && basin(minimum, saddle.u[0]).is_none());
+}
+
+#[test]
+fn the_reach_of_basins_and_of_empty_cubes_is_pinned() {
+    let (points, rough) = searched(&[3.0, 2.0, 2.0], &Matrix::diagonal(&[1.5, 1.2]));
+    let minimum = points.iter().find(|point| point.stable).unwrap();
+    let radius = Basin::around(&rough, minimum).unwrap().1.unwrap().radius.lo;
+    // How many eighths of its side a cube must be moved off the fixed point to be proved empty.
+    let clearance = |side: f64| {
+        (0..200).find(|&eighths| {
+            let low = minimum.u.iter().map(|u| (u + side * f64::from(eighths - 8) / 8.0).into());
+            is_empty(&rough, &low.collect::<Vec<_>>(), side, 20).unwrap()
+        })
+    };
+    insta::assert_snapshot!(format!("{radius:.4e} {:?}", [5e-3, 2e-3, 1e-5].map(clearance)));
+}

@@ -1,3 +1,8 @@
+#[cfg(feature = "rigorous")]
+mod bounds;
+#[cfg(feature = "rigorous")]
+mod enclosed;
+
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -118,103 +123,54 @@ fn bad_input_is_refused_by_name() {
     assert_eq!(refusal(3, indefinite), "s must be positive semidefinite, got 1,2;2,1");
     assert_eq!(refusal(2, Matrix::scalar(1, &f64::NAN)), "s must be finite, got NaN");
     assert_eq!(refusal(2, Matrix::scalar(1, &1e101)), "s must be at most 1e100 in size, got 1e101");
+    let rare = channel(&Prior::new(&[1.0, 1e-101]).unwrap(), &Matrix::scalar(1, &1.0));
+    assert!(rare.unwrap_err().to_string().contains("at least 1e-100"));
     let unequal: Vec<f64> = (0..64).map(f64::from).collect();
     assert!(refusal(65, Matrix::diagonal(&unequal)).contains("at most 64"));
 }
 
-#[cfg(feature = "rigorous")]
-mod enclosed {
-    use super::*;
-    use crate::number::{Field, Interval};
+#[test]
+fn derivatives_match_differences() {
+    let (weights, s) = random_case(2, 3, 2, 1.0, 2.0);
+    let (prior, step) = (Prior::new(&weights).unwrap(), 1e-5);
+    let hessian = channel_with_hessian(&prior, &s).unwrap().hessian.unwrap();
+    let direction = Matrix::from_rows([[0.7, -0.2], [-0.2, 0.3]]).unwrap();
+    let mmse = |t: f64| channel(&prior, &(&s + &direction.scaled(&t))).unwrap().mmse;
+    let difference = (&mmse(step) - &mmse(-step)).scaled(&(0.25 / step));
+    let derivative = &hessian * &Matrix::from_fn(4, 1, |at, _| direction.entries()[at]);
+    assert_close(derivative.entries(), difference.entries(), 1e-8);
 
-    fn enclose(weights: &[f64], s: &Matrix<f64>, digits: u32, hessian: bool) -> Vec<Interval> {
-        let number = |&x: &f64| Interval::from_f64(x, Interval::bits_for(digits));
-        let prior = Prior::new(&weights.iter().map(number).collect::<Vec<_>>()).unwrap();
-        numbers(&evaluate(&prior, &s.map(number), hessian).unwrap())
+    for weights in [&[1.0, 4.0][..], &[1.0; 6]] {
+        let at = |s: f64| scalar_channel(&Prior::new(weights).unwrap(), &s).unwrap();
+        let difference = (at(0.4 + step).mmse - at(0.4 - step).mmse) / (2.0 * step);
+        assert_close(&[at(0.4).slope], &[difference], 1e-8);
     }
+}
 
-    fn middles(enclosures: &[Interval], digits: u32) -> Vec<f64> {
-        assert!(enclosures.iter().all(|x| x.has_digits(digits)), "{enclosures:?}");
-        enclosures.iter().map(Interval::to_f64).collect()
+#[test]
+fn the_sampled_hessian_matches_the_double_sum() {
+    let prior = Prior::uniform(5).unwrap();
+    let exact = channel_with_hessian(&prior, &Matrix::scalar(4, &0.6)).unwrap();
+    let nudged = Matrix::from_fn(4, 4, |i, j| if i == j { 0.6 } else { 1e-30 });
+    let estimate = channel_with_hessian(&prior, &nudged).unwrap();
+    let errors = numbers(estimate.standard_error.as_ref().unwrap());
+    for ((found, exact), error) in numbers(&estimate).into_iter().zip(numbers(&exact)).zip(errors) {
+        assert!(
+            (found - exact).abs() < 6.0 * error && error < 2e-4,
+            "{found} ± {error}, not {exact}"
+        );
     }
+}
 
-    #[test]
-    fn floats_have_thirteen_digits() {
-        for (groups, rank) in [(2, 1), (3, 1), (3, 2), (4, 1), (4, 2)] {
-            for (seed, size) in (0..).zip([1e-8, 2e-4, 1e-2, 1.0, 30.0, 1e3]) {
-                let (weights, s) =
-                    random_case(seed, groups, rank, size, [1.0, 7.0][seed as usize % 2]);
-                let float = channel(&Prior::new(&weights).unwrap(), &s).unwrap();
-                assert_close(
-                    &numbers(&float),
-                    &middles(&enclose(&weights, &s, 15, false), 14),
-                    1e-13,
-                );
-            }
-        }
-        let (weights, s) = random_case(9, 4, 3, 0.1, 1.0);
-        let float = channel(&Prior::new(&weights).unwrap(), &s).unwrap();
-        assert_close(&numbers(&float), &middles(&enclose(&weights, &s, 15, false), 13), 1e-13);
-    }
-
-    #[test]
-    fn equal_groups_have_thirteen_digits_up_to_a_thousand() {
-        let number = |x: f64| Interval::from_f64(x, Interval::bits_for(17));
-        for groups in [3, 7, 100, 1000] {
-            let prior = Prior::new(&vec![number(1.0); groups]).unwrap();
-            let rounded = Prior::new(&vec![0.1; groups]).unwrap();
-            for b in [1e-9, 4e-4, 0.02, 2.0, 14.0, 90.0, 1e4] {
-                let s = b / groups as f64;
-                let float = scalar_channel(&rounded, &s).unwrap();
-                let proved = scalar_channel(&prior, &number(s)).unwrap();
-                let proved = middles(&[proved.information, proved.mmse, proved.slope], 14);
-                assert_close(&[float.information, float.mmse], &proved[..2], 1e-13);
-                assert_close(&[float.slope], &proved[2..], 1e-12);
-            }
-        }
-    }
-
-    #[test]
-    fn enclosures_at_two_precisions_meet_and_are_narrow() {
-        for (groups, rank, digits) in [(2, 1, 100), (3, 1, 30), (3, 2, 30), (4, 2, 10), (4, 3, 10)]
-        {
-            let (weights, s) = random_case(5, groups, rank, 0.5, 2.0);
-            let fine = enclose(&weights, &s, digits + 1, true);
-            for (fine, coarse) in fine.iter().zip(enclose(&weights, &s, digits / 2, true)) {
-                assert!(fine.has_digits(digits) && fine.intersection(&coarse).is_some(), "{fine}");
-            }
-        }
-    }
-
-    #[test]
-    fn sums_in_f64_keep_the_significant_digits_of_a_tiny_mmse() {
-        let cases: [(&[f64], &[f64]); 4] = [
-            (&[1.0, 9.0], &[300.0]),
-            (&[1.0, 1.0], &[60.0]),
-            (&[6.0, 3.0, 1.0], &[40.0, 0.0]),
-            (&[4.0, 3.0, 2.0, 1.0], &[50.0, 0.0, 0.0]),
-        ];
-        for (weights, diagonal) in cases {
-            let first =
-                |digits| enclose(weights, &Matrix::diagonal(diagonal), digits, true).remove(1);
-            let (coarse, fine) = (first(10), first(30));
-            assert!(fine.to_f64() < 1e-9 && coarse.contains(&fine), "{coarse} and {fine}");
-            assert!(coarse.is_positive() && coarse.missing_bits(10, true) <= 0.0, "{coarse}");
-        }
-    }
-
-    #[test]
-    fn overlaps_of_rare_labels_stay_within_the_bound_for_nearby_channels() {
-        // Here ln G moves about three halves as fast as the squared distances.
-        let (weights, shift) = ([0.01, 0.01, 0.98], 1e-3);
-        let effort = Effort { bits: 40, hessian: true };
-        let moved = overlaps(&weights, &[0.1 - shift, 0.1 + shift, 0.1 + shift], effort).unwrap();
-        let number = |x: f64| Interval::from_f64(x, 80);
-        let range = vec![number(0.1).widen(&number(shift)); 3];
-        let enclosed = overlaps(&weights.map(number), &range, effort).unwrap();
-        let all = enclosed.quadratic.iter().chain(&enclosed.quartic);
-        for (enclosure, &value) in all.zip(moved.quadratic.iter().chain(&moved.quartic)) {
-            assert!(enclosure.contains(&number(value)) && enclosure.has_digits(3), "{enclosure}");
-        }
-    }
+#[test]
+fn pooling_gives_the_mean_and_its_standard_error() {
+    let one = |x: f64| Channel {
+        information: x,
+        mmse: Matrix::scalar(1, &-x),
+        hessian: None,
+        standard_error: None,
+    };
+    let pooled = sampled::pool(&[1.0, 2.0, 6.0].map(one));
+    assert_eq!(numbers(&pooled), [3.0, -3.0]);
+    assert_close(&numbers(&pooled.standard_error.unwrap()), &[(7.0_f64 / 3.0).sqrt(); 2], 1e-15);
 }
