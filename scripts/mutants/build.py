@@ -58,6 +58,8 @@ def instrument(copy: Path) -> list[Mutant]:
     }
     sources["src/switch.rs"] = Path(__file__).with_name("switch.rs").read_bytes()
     sources["src/lib.rs"] = b"#![allow(warnings)]\n" + sources["src/lib.rs"] + b"mod switch;\n"
+    for stale in set(copy.glob("src/**/*.rs")) - {copy / name for name in sources}:
+        stale.unlink()
     by_file = groupby(listed, key=lambda entry: entry["file"])
     files = {name: locate(sources[name], list(entries)) for name, entries in by_file}
     while True:
