@@ -6,7 +6,7 @@ use std::iter::Sum;
 use std::ops::{AddAssign, DivAssign, MulAssign, Neg, SubAssign};
 use std::str::FromStr;
 
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive};
 
@@ -35,6 +35,10 @@ impl Rational {
     /// The longest text that is parsed, and the largest size of a decimal exponent.
     pub const MAX_LENGTH: usize = 5000;
 
+    /// Fractions of at most this many bits are combined without being reduced. A gcd costs as much
+    /// as dozens of such steps.
+    const SHORT_BITS: u64 = 2048;
+
     /// The fraction `numerator / denominator`. The denominator must not be zero.
     pub fn new(numerator: i64, denominator: i64) -> Self {
         Self(BigRational::new(numerator.into(), denominator.into()))
@@ -47,13 +51,24 @@ impl Rational {
 
     /// The number as a `u64`, if it is a whole number in that range.
     pub fn to_count(&self) -> Option<u64> {
-        self.0.is_integer().then(|| self.0.numer().to_u64()).flatten()
+        let (numerator, denominator) = (self.0.numer(), self.0.denom());
+        (numerator % denominator == BigInt::ZERO).then(|| (numerator / denominator).to_u64())?
+    }
+
+    /// The numerator and the denominator. The number is then not valid until it is set again.
+    fn take_parts(&mut self) -> (BigInt, BigInt) {
+        std::mem::replace(&mut self.0, BigRational::new_raw(BigInt::ZERO, BigInt::ZERO)).into_raw()
+    }
+
+    fn is_short(&self) -> bool {
+        self.0.numer().bits() + self.0.denom().bits() <= Self::SHORT_BITS
     }
 
     /// About how many bits it takes to tell this number from all simpler ones of its size.
     #[cfg(feature = "rigorous")]
     pub(crate) fn significant_bits(&self) -> u32 {
-        self.0.numer().bits().min(self.0.denom().bits()) as u32
+        let lowest = self.0.reduced();
+        lowest.numer().bits().min(lowest.denom().bits()) as u32
     }
 
     /// Parses `[sign] digits [. digits] [e exponent]`.
@@ -143,16 +158,26 @@ impl fmt::Display for Rational {
         if decimal.parse::<Self>().is_ok_and(|read| read == *self) {
             formatter.pad(&decimal)
         } else {
-            formatter.pad(&self.0.to_string())
+            formatter.pad(&self.0.reduced().to_string())
         }
     }
 }
 
+/// Each operation, with the numerator and denominator that it gives for a/b and c/d.
 macro_rules! exact_operator {
-    ($($Assign:ident $assign:ident),*) => {$(
+    ($($Assign:ident $assign:ident |$a:ident, $b:ident, $c:ident, $d:ident| $parts:expr;)*) => {$(
         impl $Assign<&Rational> for Rational {
             fn $assign(&mut self, other: &Rational) {
-                self.0.$assign(&other.0);
+                if !(self.is_short() && other.is_short()) {
+                    return self.0.$assign(&other.0);
+                }
+                let (($a, $b), $c, $d) = (self.take_parts(), other.0.numer(), other.0.denom());
+                let (numerator, denominator): (BigInt, BigInt) = $parts;
+                self.0 = match denominator.sign() {
+                    Sign::Plus => BigRational::new_raw(numerator, denominator),
+                    Sign::Minus => BigRational::new_raw(-numerator, -denominator),
+                    Sign::NoSign => panic!("a rational number is divided by zero"),
+                };
             }
         }
 
@@ -163,7 +188,12 @@ macro_rules! exact_operator {
         }
     )*};
 }
-exact_operator!(AddAssign add_assign, SubAssign sub_assign, MulAssign mul_assign, DivAssign div_assign);
+exact_operator! {
+    AddAssign add_assign |a, b, c, d| if b == *d { (a + c, b) } else { (a * d + c * &b, b * d) };
+    SubAssign sub_assign |a, b, c, d| if b == *d { (a - c, b) } else { (a * d - c * &b, b * d) };
+    MulAssign mul_assign |a, b, c, d| (a * c, b * d);
+    DivAssign div_assign |a, b, c, d| (a * d, b * c);
+}
 derive_operators!(Rational);
 
 impl Neg for Rational {
@@ -176,7 +206,7 @@ impl Neg for Rational {
 
 impl Sum for Rational {
     fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
-        Self(terms.map(|term| term.0).sum())
+        terms.fold(Self::default(), |sum, term| sum + term)
     }
 }
 
@@ -266,6 +296,28 @@ mod tests {
             let long = BigRational::new(size.into(), BigInt::from(10).pow(places));
             prop_assert_eq!(short.to_f64(), text.parse::<f64>().unwrap());
             prop_assert_eq!(short.0.into_raw(), long.into_raw());
+        }
+
+        #[test]
+        fn unreduced_arithmetic_equals_that_of_the_library(
+            steps in prop::collection::vec((0..4, any::<i64>(), 0..64u32, -40..40i64), 0..150),
+        ) {
+            let (mut ours, mut theirs) = (Rational::from(1), BigRational::from(BigInt::from(1)));
+            for (operation, bits, cut, denominator) in steps {
+                let other = Rational::new(bits >> cut, if denominator == 0 { 1 } else { denominator });
+                match operation {
+                    0 => (ours, theirs) = (ours + &other, theirs + &other.0),
+                    1 => (ours, theirs) = (ours - &other, theirs - &other.0),
+                    2 if !other.is_zero() => (ours, theirs) = (ours / &other, theirs / &other.0),
+                    _ => (ours, theirs) = (ours * &other, theirs * &other.0),
+                }
+                let reduced = Rational(theirs.clone());
+                prop_assert_eq!(&ours, &reduced);
+                prop_assert_eq!(ours.to_string(), reduced.to_string());
+                prop_assert_eq!((ours.to_f64(), ours.sign()), (reduced.to_f64(), reduced.sign()));
+                let whole = theirs.is_integer().then(|| theirs.to_u64()).flatten();
+                prop_assert_eq!(ours.to_count(), whole);
+            }
         }
 
         #[test]
