@@ -129,22 +129,17 @@ impl Census {
         rows: Option<Orientation>,
     ) -> Result<bool> {
         let (known, bound) = (self.keys.len(), self.keys.bound().unwrap_or(0));
-        let exact = shape.map(|count| count == known);
-        let possible = shape.map(|count| !self.first_ids(count).is_empty());
-        // The last few nodes may have no edge, but hardly a long run of them.
-        let close = [0, 1].map(|at| possible[at] && shape[at] <= bound + 20);
-        let transposed = match (rows, [exact, close, possible].into_iter().find(|x| x[0] || x[1])) {
-            (Some(rows), _) => rows == Orientation::Features,
-            (None, Some([true, true])) => {
-                let [n, p] = shape;
-                let ask = "give --feature-rows nodes or --feature-rows features";
-                return Err(file_error(
-                    path,
-                    format_args!("either side of {n} x {p} fits the nodes; {ask}"),
-                ));
-            }
-            (None, fits) => fits.is_some_and(|[_, columns]| columns),
+        let possible = |count| !self.first_ids(count).is_empty();
+        let Some(found) = rows.or_else(|| Orientation::fitting(shape, known, bound, possible))
+        else {
+            let [n, p] = shape;
+            let ask = "give --feature-rows nodes or --feature-rows features";
+            return Err(file_error(
+                path,
+                format_args!("either side of {n} x {p} fits the nodes; {ask}"),
+            ));
         };
+        let transposed = found == Orientation::Features;
         if transposed && rows.is_none() {
             self.notes.push(format!("{}: read as one column a node", path.display()));
         }

@@ -26,6 +26,26 @@ pub enum Orientation {
     Features,
 }
 
+impl Orientation {
+    /// That of a matrix of this `shape`, unless both sides fit equally well. There are `known` nodes
+    /// so far, with ids below `bound`, and `possible` tells how many there may be in all.
+    pub(crate) fn fitting(
+        shape: [usize; 2],
+        known: usize,
+        bound: usize,
+        possible: impl Fn(usize) -> bool,
+    ) -> Option<Self> {
+        let exact = shape.map(|count| count == known);
+        // The last few nodes may have no edge, but hardly a long run of them.
+        let close = shape.map(|count| possible(count) && count <= bound + 20);
+        match [exact, close, shape.map(possible)].into_iter().find(|fits| fits[0] || fits[1]) {
+            Some([true, true]) => None,
+            Some([false, true]) => Some(Self::Features),
+            _ => Some(Self::Nodes),
+        }
+    }
+}
+
 /// The files of one inference problem. Only the graph is needed.
 ///
 /// ```

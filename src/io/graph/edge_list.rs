@@ -4,6 +4,7 @@
 
 use super::{Context, Records, plain};
 use crate::Result;
+use crate::error::ensure_memory;
 use crate::io::names::{FIRST_TEXT, Key, whole_number};
 use crate::io::source::{Source, excerpt};
 use crate::io::table::{self, BLANKS, Kind, Rows};
@@ -163,6 +164,8 @@ pub(super) fn parse(source: &Source, context: &mut Context) -> Result<Records> {
     let sample = rows.sample()?;
     let layout = Layout::detect(&rows, &sample)?;
     rows.skip_headers(layout.leading, context.notes)?;
+    // The edges are held twice while they are gathered.
+    ensure_memory("the edges", 16 * memchr::memchr_iter(b'\n', rows.rest.as_bytes()).count())?;
     let two_ids = (layout.columns, layout.width) == ([0, 1], 2);
     let records = match two_ids.then(|| plain::edges(rows.rest, rows.separator)).flatten() {
         Some(edges) => Records { edges, ..Records::default() },
