@@ -18,6 +18,7 @@ Value: TypeAlias = ArrayLike | Decimal | Fraction
 
 FUNCTIONS: dict[str, Any] = {row["name"]: row for row in json.loads(_native.catalogue())}
 _AXES = {name: {x["name"]: x["axes"] for x in row["inputs"]} for name, row in FUNCTIONS.items()}
+_SINGLE = {int, float, str, np.float64, Decimal, Fraction}
 
 
 @dataclass(frozen=True)
@@ -65,25 +66,49 @@ def evaluate(function: str, digits: int | None = None, **inputs: Value) -> Recor
     >>> "13/6" in evaluate("contextual.g", digits=50, kappa=3, sigma_sq=4).value
     True
     """
-    axes = _AXES.get(function, {})
-    parts = [(rust_name(name), x) for name, x in inputs.items()]
-    arrays = [_with_batch(x, axes.get(name, 0)) for name, x in parts]
+    shape: tuple[int, ...] = ()
+    if _SINGLE.issuperset(map(type, inputs.values())):
+        columns: list[tuple[str, Any]] = [(rust_name(name), [x]) for name, x in inputs.items()]
+    else:
+        shape, arrays = _broadcast(_AXES.get(function, {}), inputs)
+        if (
+            digits is None
+            and math.prod(shape) > 1
+            and (fast := _closed_form(function, arrays, shape))
+        ):
+            return fast
+        columns = [(name, x if x.dtype == float else x.tolist()) for name, x in arrays]
+    outputs = _native.evaluate(function, columns, shape, digits, _enclosure)
+    return Record({name: _stacked(values, shape) for name, values in outputs.items()})
+
+
+def _broadcast(
+    axes: dict[str, int], inputs: dict[str, Value]
+) -> tuple[tuple[int, ...], list[tuple[str, NDArray[Any]]]]:
+    """The shape of the batch, and each input with a value for each call or one for all."""
+    names = list(map(rust_name, inputs))
+    arrays = [
+        _with_batch(x, axes.get(name, 0)) for name, x in zip(names, inputs.values(), strict=True)
+    ]
     batches = {batch for _, batch in arrays}
     shape = np.broadcast_shapes(*batches) if any(batches) else ()
-    count = math.prod(shape)
 
     def column(array: NDArray[Any], batch: tuple[int, ...]) -> NDArray[Any]:
         core = array.shape[len(batch) :]
         if math.prod(batch) == 1:
-            return array.reshape(1, *core)
-        return np.broadcast_to(array, shape + core).reshape(count, *core)
+            array = array.reshape(1, *core)
+        else:
+            array = np.broadcast_to(array, shape + core).reshape(math.prod(shape), *core)
+        return np.require(array, float, ["C", "A"]) if _fits_floats(array) else array
 
-    columns = [(name, column(*array)) for (name, _), array in zip(parts, arrays, strict=True)]
-    if digits is None and count > 1 and (fast := _closed_form(function, dict(columns), shape)):
-        return fast
-    lists = [(name, values.tolist()) for name, values in columns]
-    outputs = _native.evaluate(function, lists, count, digits, _enclosure)
-    return Record({name: _stacked(values, shape) for name, values in outputs.items()})
+    return shape, [(name, column(*array)) for name, array in zip(names, arrays, strict=True)]
+
+
+def _fits_floats(array: NDArray[Any]) -> bool:
+    """Whether `float64` holds each entry exactly."""
+    if array.dtype.kind in "iu":
+        return bool(-(2**53) < array.min(initial=0) and array.max(initial=0) < 2**53)
+    return array.dtype.kind == "f" and array.itemsize <= 8
 
 
 def _with_batch(value: Any, axes: int) -> tuple[NDArray[Any], tuple[int, ...]]:
@@ -94,15 +119,15 @@ def _with_batch(value: Any, axes: int) -> tuple[NDArray[Any], tuple[int, ...]]:
 
 
 def _closed_form(
-    function: str, columns: dict[str, NDArray[Any]], shape: tuple[int, ...]
+    function: str, arrays: list[tuple[str, NDArray[Any]]], shape: tuple[int, ...]
 ) -> Record | None:
     """The outputs in one pass over the arrays, if the function and the inputs allow it."""
 
     def plain(column: NDArray[Any]) -> bool:
         short = len(column) == 1 and isinstance(column[0], int | float) and abs(column[0]) < 2**53
-        return column.ndim == 1 and (column.dtype.kind in "fiu" or short)
+        return column.ndim == 1 and (column.dtype == float or short)
 
-    names = _AXES.get(function, {})
+    names, columns = _AXES.get(function, {}), dict(arrays)
     if len(names) != 2 or names.keys() != columns.keys() or not all(map(plain, columns.values())):
         return None
     x, y = (np.ascontiguousarray(columns[name], dtype=float) for name in names)
@@ -111,8 +136,10 @@ def _closed_form(
     return outputs if _native.closed_form(function, x, y, flat) else None
 
 
-def _stacked(values: list[Any], shape: tuple[int, ...]) -> Any:
+def _stacked(values: list[Any] | NDArray[Any], shape: tuple[int, ...]) -> Any:
     """One output of all the calls. Where their shapes differ, it is an array of lists."""
+    if not isinstance(values, list):
+        return values
     if shape == ():
         return np.array(values[0]) if isinstance(values[0], list) else values[0]
     try:

@@ -2,9 +2,10 @@
 
 use serde::{Serialize, Serializer};
 
+use super::given::Given;
 use super::{Arguments, Call, Function, Outputs, Routine};
 use crate::error::ensure;
-use crate::number::{Field, Real, shortest_decimal};
+use crate::number::{Real, shortest_decimal};
 use crate::{Error, Result};
 
 /// The most digits that may be asked for.
@@ -33,9 +34,11 @@ pub(super) fn map_outputs<T, U>(outputs: &Outputs<T>, image: impl Fn(&T) -> U) -
     outputs.iter().map(|(name, value)| (*name, value.map(&image))).collect()
 }
 
-/// Every number of the outputs.
-pub(super) fn numbers<T>(outputs: &Outputs<T>) -> impl Iterator<Item = &T> {
-    outputs.iter().flat_map(|(_, value)| value.numbers())
+/// Refuses a number of digits that may not be asked for.
+pub(crate) fn check_digits(digits: i64) -> Result<u32> {
+    let range = format_args!("be from 1 to {MAX_DIGITS}");
+    ensure((1..=MAX_DIGITS.into()).contains(&digits), "digits", range, digits)?;
+    Ok(digits as u32)
 }
 
 impl Function {
@@ -49,18 +52,34 @@ impl Function {
     /// is printed only where it is the answer and NaN never.
     pub fn evaluate(&self, arguments: &Arguments, digits: Option<u32>) -> Result<Answer> {
         if let Some(digits) = digits {
-            let range = format_args!("be from 1 to {MAX_DIGITS}");
-            ensure((1..=MAX_DIGITS).contains(&digits), "digits", range, digits)?;
-            return self.enclose(arguments, digits);
+            return self.enclose(arguments, check_digits(digits.into())?);
         }
-        let mut inputs = arguments.values.iter().flat_map(|(_, argument)| argument.numbers());
-        if inputs.all(|input| input.is_zero() || input.to_f64().is_normal()) {
-            let outputs = self.floats(arguments)?;
-            if numbers(&outputs).all(Field::is_finite) {
-                let outputs = map_outputs(&outputs, |&value| shortest_decimal(value));
-                return Ok(Answer { outputs, radius: Vec::new() });
-            }
+        let Some(outputs) = self.within_f64(arguments)? else { return self.beyond_f64(arguments) };
+        let outputs = map_outputs(&outputs, |&value| shortest_decimal(value));
+        Ok(Answer { outputs, radius: Vec::new() })
+    }
+
+    /// The floats nearest to what [`Function::evaluate`] prints without `digits`, but for the sign of 0.
+    #[cfg(feature = "python")]
+    pub(crate) fn nearest(&self, arguments: &Arguments) -> Result<Outputs<f64>> {
+        if let Some(outputs) = self.within_f64(arguments)? {
+            return Ok(outputs);
         }
+        let read = |text: &String| text.parse().expect("an answer is made of decimals");
+        Ok(map_outputs(&self.beyond_f64(arguments)?.outputs, read))
+    }
+
+    /// The outputs of the `f64` path, unless they or the inputs leave its range.
+    fn within_f64(&self, arguments: &Arguments) -> Result<Option<Outputs<f64>>> {
+        if !arguments.numbers().all(Given::is_ordinary) {
+            return Ok(None);
+        }
+        let (outputs, mut finite) = (self.floats(arguments)?, true);
+        outputs.iter().for_each(|(_, value)| value.visit(&mut |x| finite &= x.is_finite()));
+        Ok(finite.then_some(outputs))
+    }
+
+    fn beyond_f64(&self, arguments: &Arguments) -> Result<Answer> {
         match self.enclose(arguments, F64_DIGITS) {
             Ok(answer) => Ok(Answer { radius: Vec::new(), ..answer }),
             Err(Error::NotEnclosed(why)) => Err(Error::Invalid(format!(
@@ -85,7 +104,9 @@ impl Function {
         let requirement = format_args!("come from {}", self.name);
         ensure(arguments.function == self.name, "the arguments", requirement, arguments.function)?;
         let outputs = routine(&Call { arguments, like })?;
-        assert!(outputs.iter().all(|(name, _)| self.outputs.contains(name)), "undeclared output");
+        let mut declared = self.outputs.iter();
+        let in_order = outputs.iter().all(|(name, _)| declared.any(|next| next == name));
+        assert!(in_order, "a row returns outputs that it declares, in their order");
         Ok(outputs)
     }
 

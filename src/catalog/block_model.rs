@@ -58,7 +58,7 @@ fn edge_probabilities<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
 
 fn universality_bound<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
     // Two equal weights halve N, so they must be seen to be equal whatever their rounding.
-    let prior = match call.exact_list("weights") {
+    let prior = match call.given("weights") {
         [first, second] if first == second => {
             Prior::new(&[call.like.lift(1.0), call.like.lift(1.0)])?
         }

@@ -1,5 +1,6 @@
 //! What a row's code sees: its arguments, exactly or in the arithmetic of this evaluation.
 
+use super::given::Given;
 use super::input::Argument;
 use super::{Arguments, Input, Kind};
 use crate::Result;
@@ -42,11 +43,11 @@ impl<T: Real> Call<'_, T> {
 
     /// A number as it was given, for decisions that rounding must not affect.
     pub(super) fn exact(&self, name: &str) -> &Rational {
-        &self.exact_list(name)[0]
+        self.given(name)[0].exact()
     }
 
     pub(super) fn real(&self, name: &str) -> T {
-        self.like.lift_exact(self.exact(name))
+        self.given(name)[0].lift(&self.like)
     }
 
     pub(super) fn count(&self, name: &str) -> u64 {
@@ -60,38 +61,50 @@ impl<T: Real> Call<'_, T> {
         }
     }
 
-    pub(super) fn exact_list(&self, name: &str) -> &[Rational] {
+    pub(super) fn given(&self, name: &str) -> &[Given] {
         self.argument(name).numbers()
     }
 
-    pub(super) fn list(&self, name: &str) -> Vec<T> {
-        self.exact_list(name).iter().map(|exact| self.like.lift_exact(exact)).collect()
-    }
-
-    /// The number that stands for a multiple of the identity, if the matrix was given as one.
-    pub(super) fn multiple_of_identity(&self, name: &str) -> Option<&Rational> {
-        matches!(self.argument(name), Argument::Numbers(_)).then(|| self.exact(name))
+    /// Whether a matrix was given as a number, which stands for that multiple of the identity.
+    pub(super) fn is_multiple_of_identity(&self, name: &str) -> bool {
+        matches!(self.argument(name), Argument::Number(_))
     }
 
     /// A matrix, refused unless it is exactly symmetric and of this size.
     pub(super) fn exact_matrix(&self, name: &str, size: usize) -> Result<Matrix<Rational>> {
-        match self.argument(name) {
-            Argument::Matrix(matrix) => matrix.check_symmetric(name, size).map(|()| matrix.clone()),
-            _ => Ok(Matrix::scalar(size, self.exact(name))),
-        }
+        let Argument::Matrix(matrix) = self.argument(name) else {
+            return Ok(Matrix::scalar(size, self.exact(name)));
+        };
+        let exact = matrix.map(|entry| entry.exact().clone());
+        exact.check_symmetric(name, size).map(|()| exact)
     }
 
+    /// The same in the arithmetic of this evaluation.
     pub(super) fn matrix(&self, name: &str, size: usize) -> Result<Matrix<T>> {
-        Ok(self.exact_matrix(name, size)?.map(|exact| self.like.lift_exact(exact)))
+        let Argument::Matrix(matrix) = self.argument(name) else {
+            return Ok(Matrix::scalar(size, &self.real(name)));
+        };
+        let mirrored = |i| (0..i).all(|j| matrix[(i, j)] == matrix[(j, i)]);
+        if [matrix.rows(), matrix.columns()] != [size; 2] || !(0..size).all(mirrored) {
+            // This names the fault.
+            self.exact_matrix(name, size)?;
+        }
+        Ok(matrix.map(|entry| entry.lift(&self.like)))
     }
 
     /// The prior given by [`Input::WEIGHTS`].
     pub(super) fn prior(&self) -> Result<Prior<T>> {
-        Prior::new(&self.list("weights"))
+        Prior::new(&Vec::from_iter(self.given("weights").iter().map(|x| x.lift(&self.like))))
     }
 
     /// The model given by [`Input::LAMBDA`], [`Input::MU`] and [`Input::GAMMA`].
     pub(super) fn contextual(&self) -> Result<Contextual<T>> {
+        let [lambda, mu, gamma] = ["lambda", "mu", "gamma"].map(|name| self.real(name));
+        Contextual::new(lambda, mu, gamma)
+    }
+
+    /// The same for a formula that reads its distance from the threshold, which is found exactly.
+    pub(super) fn contextual_with_margin(&self) -> Result<Contextual<T>> {
         Ok(self.exact_contextual()?.rounded(&self.like))
     }
 

@@ -65,45 +65,49 @@ impl<T: Real> Call<'_, T> {
     /// `f64` the formulas allow for rounding, so that a printed singular matrix can be read back.
     pub(super) fn semidefinite(&self, name: &str, size: usize) -> Result<Matrix<T>> {
         let requirement = "be positive semidefinite";
-        if let Some(multiple) = self.multiple_of_identity(name) {
-            ensure(!multiple.is_negative(), name, requirement, multiple)?;
-            return Ok(Matrix::scalar(size, &self.real(name)));
+        let matrix = self.tractable(name, size)?;
+        if self.is_multiple_of_identity(name) {
+            ensure(!matrix[(0, 0)].is_negative(), name, requirement, &self.given(name)[0])?;
+        } else if T::RIGOROUS || (0..size).any(|i| matrix[(i, i)].is_negative()) {
+            let exact = self.exact_matrix(name, size)?;
+            let valid = (0..size).all(|i| !exact[(i, i)].is_negative())
+                && (is_diagonal(&exact) || exact.ldl().is_some());
+            ensure(valid, name, requirement, &exact)?;
         }
-        let exact = self.tractable(name, size)?;
-        let valid = (0..size).all(|i| !exact[(i, i)].is_negative())
-            && (!T::RIGOROUS || is_diagonal(&exact) || exact.ldl().is_some());
-        ensure(valid, name, requirement, &exact)?;
-        Ok(exact.map(|entry| self.like.lift_exact(entry)))
+        Ok(matrix)
     }
 
     /// The matrix R of a potential. For an enclosure its signs are decided exactly.
     pub(super) fn one_signed(&self, size: usize) -> Result<Matrix<T>> {
-        if self.multiple_of_identity("r").is_some() {
-            return Ok(Matrix::scalar(size, &self.real("r")));
+        let matrix = self.tractable("r", size)?;
+        if T::RIGOROUS && !self.is_multiple_of_identity("r") {
+            let exact = self.exact_matrix("r", size)?;
+            let negated = || exact.map(|entry| -entry.clone());
+            let valid = exact.ldl().is_some() || negated().ldl().is_some();
+            ensure(valid, "r", block::ONE_SIGN, &exact)?;
         }
-        let exact = self.tractable("r", size)?;
-        let negated = || exact.map(|entry| -entry.clone());
-        let valid = !T::RIGOROUS || exact.ldl().is_some() || negated().ldl().is_some();
-        ensure(valid, "r", block::ONE_SIGN, &exact)?;
-        Ok(exact.map(|entry| self.like.lift_exact(entry)))
+        Ok(matrix)
     }
 
     /// A matrix, refused before any time goes into factoring it if no method could then use it.
-    fn tractable(&self, name: &str, size: usize) -> Result<Matrix<Rational>> {
-        let exact = self.exact_matrix(name, size)?;
+    fn tractable(&self, name: &str, size: usize) -> Result<Matrix<T>> {
         let (most, purpose) = match T::RIGOROUS {
             true => (block::MAX_GRID_GROUPS, " to be enclosed"),
             false => (block::MAX_SAMPLED_GROUPS, ""),
         };
-        let scalar = || is_diagonal(&exact) && (1..size).all(|i| exact[(i, i)] == exact[(0, 0)]);
-        let limit = format_args!("be at most {most}{purpose}, unless {name} is a multiple of I");
-        ensure(size < most || scalar(), "the number of groups", limit, size + 1)?;
-        Ok(exact)
+        if size >= most && !self.is_multiple_of_identity(name) {
+            let exact = self.exact_matrix(name, size)?;
+            let scalar = is_diagonal(&exact) && (1..size).all(|i| exact[(i, i)] == exact[(0, 0)]);
+            let limit =
+                format_args!("be at most {most}{purpose}, unless {name} is a multiple of I");
+            ensure(scalar, "the number of groups", limit, size + 1)?;
+        }
+        self.matrix(name, size)
     }
 
     /// Whether the weights are all exactly equal.
     pub(super) fn has_equal_groups(&self) -> bool {
-        self.exact_list("weights").windows(2).all(|pair| pair[0] == pair[1])
+        self.given("weights").windows(2).all(|pair| pair[0] == pair[1])
     }
 }
 
@@ -116,7 +120,7 @@ fn channel<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
     let size = prior.groups() - 1;
     let mut result = block::channel(&prior, &call.semidefinite("s", size)?)?;
     // Symmetry then makes M_X a multiple of I, which rounded inputs could not show.
-    if call.multiple_of_identity("s").is_some() && call.has_equal_groups() {
+    if call.is_multiple_of_identity("s") && call.has_equal_groups() {
         result.mmse = Matrix::scalar(size, &result.mmse[(0, 0)]);
     }
     let mut outputs =

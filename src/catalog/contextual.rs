@@ -140,7 +140,10 @@ fn log_second_moment<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
 }
 
 fn second_moment_limit<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
-    Ok(vec![("value", or_infinity(call, contextual::second_moment_limit(&call.contextual()?)))])
+    Ok(vec![(
+        "value",
+        or_infinity(call, contextual::second_moment_limit(&call.contextual_with_margin()?)),
+    )])
 }
 
 fn gaussian_prior_rate<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
@@ -165,9 +168,11 @@ fn optimum<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
 }
 
 fn moment_map<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
-    let z = call.exact_list("z");
-    let z = z.try_into().map_err(|_| Error::out_of_range("z", "have 4 entries", z.len()))?;
-    let image = contextual::moment_map(&call.exact_contextual()?, z);
+    let z = call.given("z");
+    let z: &[_; 4] =
+        z.try_into().map_err(|_| Error::out_of_range("z", "have 4 entries", z.len()))?;
+    let z = z.each_ref().map(|entry| entry.exact().clone());
+    let image = contextual::moment_map(&call.exact_contextual()?, &z);
     Ok(vec![("value", Tensor::vector(image.iter().map(|exact| call.like.lift_exact(exact))))])
 }
 
@@ -176,7 +181,8 @@ fn jacobian_eigenvalues<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
 }
 
 fn state_evolution<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
-    let limit = contextual::state_evolution(&call.contextual()?, &call.real("revealed"))?;
+    let limit =
+        contextual::state_evolution(&call.contextual_with_margin()?, &call.real("revealed"))?;
     Ok(vec![
         ("q_v", limit.q_v.into()),
         ("q_u", limit.q_u.into()),

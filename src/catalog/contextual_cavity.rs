@@ -25,6 +25,6 @@ pub(super) const FUNCTIONS: &[Function] = &[Function {
 fn cavity(call: &Call<f64>) -> Result<Outputs<f64>> {
     let (revealed, seed) = (call.real("revealed"), call.count("seed"));
     let options = Options { revealed, seed, population: None };
-    let found = predict(&call.contextual()?, call.real("degree"), &options)?;
+    let found = predict(&call.contextual_with_margin()?, call.real("degree"), &options)?;
     Ok(vec![("accuracy", found.accuracy.into()), ("standard_error", found.standard_error.into())])
 }

@@ -88,7 +88,7 @@ fn rates<T: Real>(call: &Call<T>, groups: usize, damping: T) -> Result<Outputs<T
 }
 
 fn to_gpr_gnn<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
-    let model = call.contextual()?;
+    let model = call.contextual_with_margin()?;
     Ok(vec![("phi", model.gpr_gnn_phi()?.into()), ("epsilon", model.excess_snr().clone().into())])
 }
 

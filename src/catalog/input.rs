@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::given::{Given, Literal};
 use super::{Function, Tensor};
-use crate::number::{Domain, Matrix, Rational};
+use crate::number::{Domain, Matrix};
 use crate::{Error, Result};
 
 /// One input of a catalogue function.
@@ -43,9 +44,10 @@ pub struct Arguments {
 
 #[derive(Clone, Debug)]
 pub(super) enum Argument {
-    /// A number, a count or a list.
-    Numbers(Vec<Rational>),
-    Matrix(Matrix<Rational>),
+    /// A number, a count or a multiple of the identity.
+    Number(Given),
+    List(Vec<Given>),
+    Matrix(Matrix<Given>),
     Word(&'static str),
 }
 
@@ -59,32 +61,30 @@ impl Input {
         Self { default: Some(default), ..self }
     }
 
-    fn read(&self, given: &Tensor<String>) -> Result<Argument> {
+    pub(super) fn read<L: Literal>(&self, given: &Tensor<L>) -> Result<Argument> {
         let misfit =
             || Error::out_of_range(self.name, format_args!("be {}", self.kind), abridged(given));
         let named = |error| Error::Invalid(format!("{}: {error}", self.name));
-        let number = |item: &Tensor<String>, domain: Domain| {
-            let Tensor::Scalar(text) = item else { return Err(misfit()) };
-            let number: Rational = text.parse().map_err(named)?;
-            domain.check(self.name, &number).map(|()| number)
+        let number = |item: &Tensor<L>, domain: Domain| {
+            let Tensor::Scalar(literal) = item else { return Err(misfit()) };
+            let number = literal.read().map_err(named)?;
+            number.check(self.name, domain).map(|()| number)
         };
-        let list = |item: &Tensor<String>, domain| match item {
+        let list = |item: &Tensor<L>, domain| match item {
             Tensor::List(items) => {
                 items.iter().map(|item| number(item, domain)).collect::<Result<Vec<_>>>()
             }
             single => Ok(vec![number(single, domain)?]),
         };
         Ok(match (self.kind, given) {
-            (Kind::Number(domain), _) => Argument::Numbers(vec![number(given, domain)?]),
+            (Kind::Number(domain), _) => Argument::Number(number(given, domain)?),
             (Kind::Count(least, most), _) => {
                 let count = number(given, Domain::Any)?;
-                count
-                    .to_count()
-                    .filter(|count| (least..=most).contains(count))
-                    .ok_or_else(misfit)?;
-                Argument::Numbers(vec![count])
+                let whole = count.exact().to_count();
+                whole.filter(|whole| (least..=most).contains(whole)).ok_or_else(misfit)?;
+                Argument::Number(count)
             }
-            (Kind::List(domain), _) => Argument::Numbers(list(given, domain)?),
+            (Kind::List(domain), _) => Argument::List(list(given, domain)?),
             (Kind::Matrix, Tensor::List(rows)) => {
                 if rows.len() > 1 && !rows.iter().all(|row| matches!(row, Tensor::List(_))) {
                     return Err(misfit());
@@ -93,7 +93,7 @@ impl Input {
                     rows.iter().map(|row| list(row, Domain::Any)).collect::<Result<Vec<_>>>()?;
                 Argument::Matrix(Matrix::from_rows(rows).map_err(named)?)
             }
-            (Kind::Matrix, _) => Argument::Numbers(vec![number(given, Domain::Any)?]),
+            (Kind::Matrix, _) => Argument::Number(number(given, Domain::Any)?),
             (Kind::Choice(words), _) => {
                 let text = given.to_string();
                 Argument::Word(
@@ -108,7 +108,7 @@ impl Input {
 }
 
 /// The start of what was given, on one line, for an error message.
-fn abridged(given: &Tensor<String>) -> String {
+fn abridged(given: &impl fmt::Display) -> String {
     const SHOWN: usize = 60;
     let text = given.to_string();
     let start: String = text.escape_debug().take(SHOWN).collect();
@@ -139,10 +139,24 @@ impl Function {
         &self,
         given: impl IntoIterator<Item = (Name, Tensor<String>)>,
     ) -> Result<Arguments> {
-        let mut slots = vec![None; self.inputs.len()];
+        self.assemble(given, |input, value| input.read(&value))
+    }
+
+    /// The place of an input among those that the function takes.
+    pub(super) fn place(&self, name: &str) -> Option<usize> {
+        self.inputs.iter().position(|input| input.name == name)
+    }
+
+    /// Matches named values with the inputs, which `read` them or take their defaults.
+    pub(super) fn assemble<Value>(
+        &self,
+        given: impl IntoIterator<Item = (impl AsRef<str>, Value)>,
+        read: impl Fn(&Input, Value) -> Result<Argument>,
+    ) -> Result<Arguments> {
+        let mut slots: Vec<_> = self.inputs.iter().map(|_| None).collect();
         for (name, value) in given {
             let name = name.as_ref();
-            let Some(at) = self.inputs.iter().position(|input| input.name == name) else {
+            let Some(at) = self.place(name) else {
                 let names: Vec<_> = self.inputs.iter().map(|input| input.name).collect();
                 let (function, names) = (self.name, names.join(", "));
                 return Err(Error::Invalid(format!(
@@ -156,17 +170,28 @@ impl Function {
         let values = self.inputs.iter().zip(slots).map(|(input, slot)| {
             let missing =
                 || Error::Invalid(format!("{} needs {}: {}", self.name, input.name, input.meaning));
-            let given = slot.or_else(|| input.default.map(Tensor::from)).ok_or_else(missing)?;
-            Ok((input.name, input.read(&given)?))
+            let argument = match slot {
+                Some(value) => read(input, value),
+                None => input.read(&Tensor::from(input.default.ok_or_else(missing)?)),
+            };
+            Ok((input.name, argument?))
         });
         Ok(Arguments { function: self.name, values: values.collect::<Result<_>>()? })
     }
 }
 
+impl Arguments {
+    /// Every number that was given.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = &Given> {
+        self.values.iter().flat_map(|(_, argument)| argument.numbers())
+    }
+}
+
 impl Argument {
-    pub(super) fn numbers(&self) -> &[Rational] {
+    pub(super) fn numbers(&self) -> &[Given] {
         match self {
-            Self::Numbers(numbers) => numbers,
+            Self::Number(number) => std::slice::from_ref(number),
+            Self::List(numbers) => numbers,
             Self::Matrix(matrix) => matrix.entries(),
             Self::Word(_) => &[],
         }

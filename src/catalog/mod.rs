@@ -25,7 +25,10 @@ macro_rules! evaluator {
 }
 
 mod answer;
+#[cfg(feature = "python")]
+pub(crate) mod batch;
 mod call;
+mod given;
 mod input;
 #[cfg(feature = "rigorous")]
 mod precision;
@@ -42,6 +45,8 @@ mod messages;
 mod recovery;
 mod spike;
 
+#[cfg(feature = "python")]
+pub(crate) use answer::check_digits;
 pub use answer::{Answer, MAX_DIGITS};
 use call::Call;
 pub use input::{Arguments, Input, Kind};

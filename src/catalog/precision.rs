@@ -1,8 +1,8 @@
 //! Raising the working precision until every enclosure is as narrow as was asked.
 
-use super::answer::{map_outputs, numbers};
+use super::answer::map_outputs;
 use super::{Answer, Arguments, Function, Outputs, Routine};
-use crate::number::{Field, Interval, Rational};
+use crate::number::{Decimal, Field, Interval};
 use crate::{Error, Result};
 
 /// Cancellation may cost this many bits, beyond four times those asked for, before we give up.
@@ -16,6 +16,11 @@ const LONG_INPUT_BITS: u32 = 64;
 
 /// Digits printed beyond those asked for, so that rounding the decimal adds little to the radius.
 const EXTRA_DIGITS: u32 = 2;
+
+/// Every number of the outputs.
+fn numbers<T>(outputs: &Outputs<T>) -> impl Iterator<Item = &T> {
+    outputs.iter().flat_map(|(_, value)| value.numbers())
+}
 
 impl Function {
     /// Whether the function can be evaluated to a given number of digits. A simulation cannot.
@@ -34,8 +39,8 @@ impl Function {
         let first = self.narrow(routine, arguments, digits, Interval::bits_for(digits))?;
         // An input such as 2.000000000000000000001 may be what parts an output from zero, so an output
         // whose sign is open gets a second look, at a precision that holds all of the input's digits.
-        let inputs = arguments.values.iter().flat_map(|(_, argument)| argument.numbers());
-        let input_bits = inputs.map(Rational::significant_bits).max().unwrap_or(0);
+        let input_bits =
+            arguments.numbers().map(|input| input.exact().significant_bits()).max().unwrap_or(0);
         if input_bits > LONG_INPUT_BITS && numbers(&first).any(|x| x.sign().is_none()) {
             let bits = Interval::bits_for(digits) + input_bits;
             return Ok(self.narrow(routine, arguments, digits, bits).unwrap_or(first));
@@ -81,10 +86,14 @@ impl Function {
         }
     }
 
+    /// The enclosures as they are printed.
+    pub(crate) fn decimals(&self, arguments: &Arguments, digits: u32) -> Result<Outputs<Decimal>> {
+        let enclosures = self.enclosures(arguments, digits)?;
+        Ok(map_outputs(&enclosures, |x| x.to_decimal(digits + EXTRA_DIGITS)))
+    }
+
     pub(super) fn enclose(&self, arguments: &Arguments, digits: u32) -> Result<Answer> {
-        let decimals = map_outputs(&self.enclosures(arguments, digits)?, |x| {
-            x.to_decimal(digits + EXTRA_DIGITS)
-        });
+        let decimals = self.decimals(arguments, digits)?;
         Ok(Answer {
             outputs: map_outputs(&decimals, |decimal| decimal.value.clone()),
             radius: map_outputs(&decimals, |decimal| decimal.radius.clone()),

@@ -83,7 +83,7 @@ fn consequences<T: Real>(
 }
 
 fn thresholds<T: Real>(call: &Call<T>) -> Result<Outputs<T>> {
-    let (prior, weights) = (call.prior()?, Tensor::vector(call.exact_list("weights")));
+    let (prior, weights) = (call.prior()?, Tensor::vector(call.given("weights")));
     let scalar = prior.groups() == 2 || call.has_equal_groups();
     ensure(scalar, "weights", "be two numbers, or all equal", weights)?;
     let found = block::thresholds(&prior)?;

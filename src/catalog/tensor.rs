@@ -35,10 +35,18 @@ impl<T> Tensor<T> {
 
     /// The numbers, in reading order.
     pub fn numbers(&self) -> Vec<&T> {
+        let mut numbers = Vec::new();
+        self.visit(&mut |number| numbers.push(number));
+        numbers
+    }
+
+    /// Hands each number to `visitor`, in reading order.
+    #[inline]
+    pub(crate) fn visit<'a>(&'a self, visitor: &mut impl FnMut(&'a T)) {
         match self {
-            Self::Scalar(number) => vec![number],
-            Self::List(items) => items.iter().flat_map(Self::numbers).collect(),
-            Self::Word(_) => Vec::new(),
+            Self::Scalar(number) => visitor(number),
+            Self::List(items) => items.iter().for_each(|item| item.visit(visitor)),
+            Self::Word(_) => {}
         }
     }
 }

@@ -1,15 +1,23 @@
 //! The catalogue, evaluated on many inputs at once.
 
+use std::ops::Range;
+
+use numpy::{PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyList, PyTuple};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::stack::Stack;
 use super::workers;
-use crate::Error;
+use crate::catalog::batch::{Column, Cursor};
 use crate::catalog::protocol::MAX_DEPTH;
-use crate::catalog::{self, Answer, Kind, Tensor};
+use crate::catalog::{self, Arguments, Function, Kind, Outputs, Tensor, check_digits};
 use crate::threads::checkpoint;
+use crate::{Error, Result};
+
+/// The pieces of a batch for each thread. Calls can differ widely in cost.
+const PIECES: usize = 32;
 
 /// Every function with its inputs and outputs, as JSON.
 #[pyfunction]
@@ -45,63 +53,76 @@ fn typed(value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Tensor<String>> {
     }
 }
 
-/// An output as floats, or as `enclosure(midpoint, radius)` where it has a radius.
-fn converted<'py>(
-    value: &Tensor<String>,
-    radius: Option<&Tensor<String>>,
-    enclosure: &Bound<'py, PyAny>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let py = enclosure.py();
-    match (value, radius) {
-        (Tensor::Word(word), _) => Ok(word.into_pyobject(py)?.into_any()),
-        (Tensor::Scalar(value), Some(Tensor::Scalar(radius))) => enclosure.call1((value, radius)),
-        (Tensor::Scalar(value), _) => Ok(PyFloat::new(py, value.parse()?).into_any()),
-        (Tensor::List(items), _) => {
-            let radius = |at| match radius {
-                Some(Tensor::List(radii)) => radii.get(at),
-                _ => None,
-            };
-            let items = items.iter().enumerate().map(|(at, x)| converted(x, radius(at), enclosure));
-            Ok(PyList::new(py, items.collect::<PyResult<Vec<_>>>()?)?.into_any())
-        }
-    }
-}
-
-/// Makes `count` calls, and returns a list for each output. An input has `count` values, or one.
+/// Makes a call for each element of an array of shape `batch`, and returns an array or a list for
+/// each output. An input is a list or a C-ordered `float64` array, with a value for each call or one
+/// for all. With `digits`, a number is returned as `enclosure(midpoint, radius)`.
 #[pyfunction]
 pub fn evaluate<'py>(
     name: &str,
-    inputs: Vec<(String, Vec<Bound<'py, PyAny>>)>,
-    count: usize,
+    inputs: Vec<(String, Bound<'py, PyAny>)>,
+    batch: Vec<usize>,
     digits: Option<i64>,
     enclosure: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, function) = (enclosure.py(), catalog::find(name)?);
-    let range = format_args!("be from 1 to {}", catalog::MAX_DIGITS);
-    let digits = digits.map(|n| n.try_into().map_err(|_| Error::out_of_range("digits", range, n)));
-    let digits = digits.transpose()?;
-    let mut columns = Vec::new();
-    for (name, values) in &inputs {
-        columns.push((name, values.iter().map(|x| typed(x, 0)).collect::<PyResult<Vec<_>>>()?));
-    }
-    let answer = |at: usize| {
-        checkpoint();
-        let given = columns.iter().map(|(name, values)| (name, values[at % values.len()].clone()));
-        function.evaluate(&function.parse(given)?, digits)
+    let (py, function, count) = (enclosure.py(), catalog::find(name)?, batch.iter().product());
+    let array = |values: &Bound<'py, PyAny>| match values.is_instance_of::<PyList>() {
+        true => Ok(None),
+        false => Ok(Some(values.extract::<PyReadonlyArrayDyn<'py, f64>>()?)),
     };
-    let answers: Vec<Answer> =
-        workers::run(py, None, || (0..count).into_par_iter().map(answer).collect())?;
+    let arrays = inputs.iter().map(|(_, values)| array(values)).collect::<PyResult<Vec<_>>>()?;
+    let mut columns = Vec::new();
+    for ((name, values), array) in inputs.iter().zip(&arrays) {
+        let texts = || values.try_iter()?.map(|x| typed(&x?, 0)).collect::<PyResult<_>>();
+        let column = match array {
+            Some(array) => Column::Floats(array.shape(), array.as_slice()?),
+            None => Column::Texts(texts()?),
+        };
+        columns.push((name.as_str(), column));
+    }
 
     let outputs = PyDict::new(py);
-    for name in function.outputs {
-        let find = |answer: &Answer| answer.outputs.iter().position(|(given, _)| given == name);
-        let entry = |answer: &Answer| {
-            let Some(at) = find(answer) else { return Ok(py.None().into_bound(py)) };
-            converted(&answer.outputs[at].1, answer.radius.get(at).map(|x| &x.1), enclosure)
-        };
-        if count == 0 || answers.iter().any(|answer| find(answer).is_some()) {
-            outputs.set_item(name, answers.iter().map(entry).collect::<PyResult<Vec<_>>>()?)?;
+    if let Some(digits) = digits.map(check_digits).transpose()? {
+        let job = || stacks(function, &columns, count, |given| function.decimals(given, digits));
+        for (name, stack) in workers::run(py, None, job)? {
+            outputs
+                .set_item(name, stack.into_list(py, |x| enclosure.call1((x.value, x.radius)))?)?;
+        }
+    } else {
+        let job = || stacks(function, &columns, count, |given| function.nearest(given));
+        for (name, stack) in workers::run(py, None, job)? {
+            outputs.set_item(name, stack.into_python(py, &batch)?)?;
         }
     }
     Ok(outputs)
+}
+
+/// The outputs of `count` calls, without those that no call has.
+fn stacks<T: Clone + Send>(
+    function: &Function,
+    columns: &[(&str, Column)],
+    count: usize,
+    call: impl Fn(&Arguments) -> Result<Outputs<T>> + Sync,
+) -> Result<Vec<(&'static str, Stack<T>)>> {
+    let empty = || Vec::from_iter(function.outputs.iter().map(|&name| (name, Stack::new())));
+    let piece = |calls: Range<usize>| {
+        let (mut cursor, mut stacks) = (Cursor::new(function, columns), empty());
+        for at in calls {
+            checkpoint();
+            let outputs = call(cursor.arguments(at)?)?;
+            let mut outputs = outputs.iter().peekable();
+            for (name, stack) in &mut stacks {
+                stack.push(outputs.next_if(|(given, _)| given == name).map(|(_, value)| value));
+            }
+        }
+        Ok(stacks)
+    };
+    let length = count.div_ceil(PIECES * rayon::current_num_threads()).max(1);
+    let starts = (0..count).into_par_iter().step_by(length);
+    let pieces = starts.map(|start| piece(start..count.min(start + length)));
+    let mut all = empty();
+    for piece in pieces.collect::<Result<Vec<_>>>()? {
+        all.iter_mut().zip(piece).for_each(|((_, stack), (_, later))| stack.append(later));
+    }
+    all.retain(|(_, stack)| !stack.is_absent());
+    Ok(all)
 }

@@ -7,6 +7,7 @@ mod catalog;
 mod check;
 mod closed_form;
 mod data;
+mod stack;
 mod workers;
 
 use std::ffi::OsString;

@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 use rayon::ThreadPool;
@@ -17,6 +17,9 @@ use crate::threads::{self, Stop};
 
 /// How often the waiting thread looks for a signal.
 const POLL: Duration = Duration::from_millis(50);
+
+/// How long it stays awake for a brief job, since waking it would take longer than the job.
+const BRIEF: Duration = Duration::from_micros(50);
 
 /// A pool that serves one call at a time.
 ///
@@ -95,13 +98,18 @@ fn serve<Question, Answer, T>(
     messages: mpsc::Receiver<Message<Question, Answer, T>>,
     answer: impl Fn(Python<'_>, Question) -> PyResult<Answer>,
 ) -> PyResult<std::thread::Result<Result<T>>> {
+    let start = Instant::now();
     loop {
-        match messages.recv_timeout(POLL) {
-            Ok(Message::Done(outcome)) => return Ok(outcome),
-            Ok(Message::Ask(question, reply)) => {
+        let awake = start.elapsed() < BRIEF;
+        let message =
+            if awake { messages.try_recv().ok() } else { messages.recv_timeout(POLL).ok() };
+        match message {
+            Some(Message::Done(outcome)) => return Ok(outcome),
+            Some(Message::Ask(question, reply)) => {
                 _ = reply.send(Python::attach(|py| answer(py, question))?);
             }
-            Err(_) => Python::attach(|py| py.check_signals())?,
+            None if awake => std::thread::yield_now(),
+            None => Python::attach(|py| py.check_signals())?,
         }
     }
 }

@@ -62,6 +62,36 @@ def test_the_pass_over_arrays_equals_single_calls(function):
     assert np.array_equal(function(x, 4).value[:, 0], function(x, y).value[:, 2])
 
 
+@pytest.mark.parametrize(
+    "function, inputs",
+    [
+        (contextual.to_gpr_gnn, ([0.6, -0.0, 1.1], [0.8, 0.3, 0.0], [1.0, 2.0, 1e-310])),
+        (contextual.second_moment_limit, ([0.6, 0.1, 2.0], [0.8, 0.3, 0.0], 1)),
+        (contextual.moment_map, ([[0.1, 0.2, 0.3, 0.4]] * 3, [0.1, 0.7, 3.0], 0.3, 1.7)),
+        (block.to_rates, ([100, 2**53, 10**6], 5.5, [2, 3, 4], [0.1, 1.0, -0.2])),
+        (block.channel, ([[1, 1, 1], [0.6, 0.3, 0.1], [2, 1, 1]], [[[0.8, 0.3], [0.3, 0.5]]])),
+        (block.minimise, ([1, 9], [0.5, 0.95, 2.0])),
+    ],
+)
+def test_arrays_of_floats_give_what_their_decimals_do(function, inputs):
+    arrays = [np.array(x) for x in inputs]
+    found, expected = function(*arrays), function(*(x.astype(str) for x in arrays))
+    assert repr({name: x.tolist() for name, x in found.items()}) == repr(
+        {name: x.tolist() for name, x in expected.items()}
+    )
+
+
+def test_outputs_of_uneven_shapes_come_back_as_lists():
+    strengths = np.linspace(0.5, 2, 301)
+    many = block.minimise([1, 9], strengths)
+    assert many.stationary_values.shape == (301,) and many.delta.shape == (301, 1, 1)
+    for at in range(0, 301, 5):
+        single = block.minimise([1, 9], strengths[at])
+        assert many.stationary_values[at] == single.stationary_values.tolist()
+        assert many.stationary_kinds[at] == single.stationary_kinds.tolist()
+        assert many.value[at] == single.value and type(single.value) is float
+
+
 def test_arrays_fall_back_where_floats_do_not_suffice():
     assert contextual.g(np.array([5e-324, 1.0]), 0).value[1] == 0.5
     with pytest.raises(ValueError, match="sigma_sq must not be negative, got -4"):
