@@ -3,13 +3,15 @@
 None of those libraries is imported: an object is recognised by its methods.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
 
 Names = Sequence[Hashable]
 
@@ -26,8 +28,8 @@ class Edges:
     weighted: int = 0
 
 
-def edges_of(graph: Any, sizes: Sequence[int] = ()) -> Edges:
-    """Reads a graph. An array of indices gets the least of `sizes` that holds them, as its nodes."""
+def edges_of(graph: Any, size: Callable[[int], int | None]) -> Edges:
+    """Reads a graph. For an array of indices below n, `size(n)` gives the number of nodes, if known."""
     if hasattr(graph, "nbunch_iter"):
         place = {name: at for at, name in enumerate(graph)}
         ends = map(place.__getitem__, chain.from_iterable(graph.edges()))
@@ -49,7 +51,7 @@ def edges_of(graph: Any, sizes: Sequence[int] = ()) -> Edges:
             f"got {type(graph).__name__} of shape {array.shape}"
         )
     if 2 in array.shape:
-        return _of_pairs(array if array.shape[1] == 2 else array.T, sizes)
+        return _of_pairs(array if array.shape[1] == 2 else array.T, size)
     rows, columns = np.nonzero(array)
     return _of_adjacency(array.shape, rows, columns, array[rows, columns])
 
@@ -64,7 +66,7 @@ def _of_adjacency(shape: Any, rows: Any, columns: Any, values: Any) -> Edges:
     return Edges(range(shape[0]), pairs, int(np.count_nonzero(values[stored] != 1)))
 
 
-def _of_pairs(pairs: NDArray[Any], sizes: Sequence[int]) -> Edges:
+def _of_pairs(pairs: NDArray[Any], size: Callable[[int], int | None]) -> Edges:
     if pairs.dtype.kind == "f":
         whole = (pairs == np.rint(pairs)) & (abs(pairs) < 2**53)
         if not whole.all():
@@ -72,9 +74,11 @@ def _of_pairs(pairs: NDArray[Any], sizes: Sequence[int]) -> Edges:
         pairs = pairs.astype(np.int64)
     if pairs.dtype.kind in "iu" and pairs.min(initial=0) >= 0:
         least = int(pairs.max(initial=0)) + 1
-        nodes = min((size for size in sizes if least <= size < 2**32), default=None)
-        if nodes or least <= pairs.size + SPARSE_IDS:
-            return Edges(range(nodes or least), np.ascontiguousarray(pairs, dtype=np.uint32))
+        nodes = size(least) or 0
+        if least <= nodes < 2**32:
+            return Edges(range(nodes), np.ascontiguousarray(pairs, dtype=np.uint32))
+        if least <= pairs.size + SPARSE_IDS:
+            return Edges(range(least), np.ascontiguousarray(pairs, dtype=np.uint32))
     names, places = _distinct(pairs.ravel())
     if (places < 0).any():
         raise ValueError(f"an id is missing from edge {np.argmax(places < 0) // 2}")
@@ -130,6 +134,21 @@ def classes_of(labels: Any, names: Names, what: str) -> tuple[list[str], NDArray
     return [str(x) for x in whole], places
 
 
+def node_axis(shape: tuple[int, ...], rows: str | None, nodes: int, more: bool = False) -> int:
+    """The axis of a matrix that runs over the nodes, of which there may be `more` than are known."""
+    if rows not in (None, "nodes", "features"):
+        raise ValueError(f"feature_rows must be 'nodes' or 'features', got {rows!r}")
+    if len(shape) != 2:
+        return 0
+    axis = _native.node_axis(shape, nodes, more) if rows is None else int(rows == "features")
+    if axis is None:
+        raise ValueError(
+            f"either side of {shape[0]} x {shape[1]} fits the nodes; "
+            "give feature_rows='nodes' or feature_rows='features'"
+        )
+    return axis
+
+
 def rows_of(matrix: Any, nodes: int, orientation: str | None) -> NDArray[Any]:
     """The matrix in C order with one row a node. If it is that already, it is not copied."""
     array = np.asarray(matrix.toarray() if hasattr(matrix, "tocoo") else matrix)
@@ -139,13 +158,6 @@ def rows_of(matrix: Any, nodes: int, orientation: str | None) -> NDArray[Any]:
         raise ValueError(
             f"features must be a real matrix, got {array.dtype} of shape {array.shape}"
         )
-    if orientation not in (None, "nodes", "features"):
-        raise ValueError(f"feature_rows must be 'nodes' or 'features', got {orientation!r}")
-    if orientation is None and array.shape == (nodes, nodes):
-        raise ValueError(
-            f"either side of {nodes} x {nodes} fits the nodes; "
-            "give feature_rows='nodes' or feature_rows='features'"
-        )
-    if orientation == "features" or (orientation is None and array.shape[1] == nodes):
+    if node_axis(array.shape, orientation, nodes) == 1:
         array = array.T
     return np.require(array, np.float32 if array.dtype == np.float32 else np.float64, ["C", "A"])

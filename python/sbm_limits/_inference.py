@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._graphs import Names, attribute_of, classes_of, edges_of, is_keyed, rows_of
+from ._graphs import Names, attribute_of, classes_of, edges_of, is_keyed, node_axis, rows_of
 from ._records import Record, flags, loads
 
 
@@ -77,6 +77,15 @@ def infer(
     ordered = [len(held[x]) for x in ("truth", "revealed") if x in held and not is_keyed(held[x])]
     size = nodes if nodes is not None else next(iter(ordered), None)
 
+    orientations = {"features": feature_rows, "side": "nodes"}
+
+    def matrix_size(least: int) -> int | None:
+        for name, rows in orientations.items():
+            shape: tuple[int, ...] = np.shape(held.get(name, 0))
+            if shape:
+                return shape[node_axis(shape, rows, least, more=True)]
+        return None
+
     names: Names
     if _is_path(graph):
         files["truth_attribute"] = truth_attribute
@@ -85,14 +94,11 @@ def infer(
     elif files:
         raise ValueError(f"{', '.join(files)} can be a path only if the graph is one")
     else:
-        sides = np.shape(held.get("features", held.get("side", 0)))
-        sides = {"nodes": sides[:1], "features": sides[1:]}.get(str(feature_rows), sides)
-        edges = edges_of(graph, sides if size is None else [size])
+        edges = edges_of(graph, matrix_size if size is None else lambda _: size)
         data, names = _native.Data(len(edges.names), edges.pairs, edges.weighted), edges.names
         if truth_attribute is not None:
             held["truth"] = attribute_of(graph, truth_attribute)
 
-    orientations = {"features": feature_rows, "side": "nodes"}
     matrices = [
         rows_of(held[x], len(names), rows) if x in held else None
         for x, rows in orientations.items()

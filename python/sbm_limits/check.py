@@ -162,7 +162,7 @@ def sampler(
 
 
 def _arrays(graph: Any, labels: Any, features: Any = None) -> tuple[Any, Any, Any]:
-    edges = edges_of(graph, [len(labels)])
+    edges = edges_of(graph, lambda _: len(labels))
     rows = None if features is None else rows_of(features, len(edges.names), "nodes")
     return edges.pairs, classes_of(labels, edges.names, "a draw"), rows
 

@@ -13,7 +13,7 @@ use super::{parse, workers};
 use crate::cli::output::json;
 use crate::cli::{infer::Document, sample::Request};
 use crate::inference::{Options, infer};
-use crate::io::{Files, GraphReport, Name};
+use crate::io::{Files, GraphReport, Name, Orientation};
 use crate::model::{Entries, Features, Labels, Observations};
 use crate::sample::Draw;
 use crate::{Error, Result};
@@ -41,6 +41,14 @@ impl<'a> Borrowed<'a> {
     pub fn features(self) -> Result<Features<'a>> {
         Features::new(self.0[0], self.0[1], self.1)
     }
+}
+
+/// The axis of a matrix that runs over the nodes, unless both fit equally well. There are this many
+/// `nodes`, or perhaps `more`.
+#[pyfunction]
+pub fn node_axis(shape: [usize; 2], nodes: usize, more: bool) -> Option<usize> {
+    let rows = Orientation::fitting(shape, nodes, nodes, |count| more && count >= nodes)?;
+    Some(usize::from(rows == Orientation::Features))
 }
 
 /// The names of the classes, and each node's place among them, which is negative if unknown.

@@ -72,7 +72,7 @@ mod _native {
     #[pymodule_export]
     use super::closed_form::closed_form;
     #[pymodule_export]
-    use super::data::{Data, sample};
+    use super::data::{Data, node_axis, sample};
     #[pymodule_export]
     use super::{command, plot, sweep, verify};
 

@@ -132,6 +132,7 @@ def test_a_run_that_does_not_converge_says_so():
         (DRAW.edges, {"revealed": {"x": 0}}, "not a node"),
         (DRAW.edges, {"revealed": DRAW.revealed.filled(-1)}, "-1 may be"),
         (DRAW.edges, {"features": np.ones((500, 500))}, "feature_rows"),
+        (DRAW.edges, {"features": np.ones((600, 700))}, "either side of 600 x 700"),
         (DRAW.edges, {"features": np.full((500, 3), np.nan)}, "finite"),
     ],
 )
