@@ -2,13 +2,14 @@
 //!
 //! | Prior and S | Method | File |
 //! |---|---|---|
-//! | up to four groups | a trapezoid rule with a proved error | `overlaps`, `grid`, `sums`, `lanes` |
+//! | up to four groups | a trapezoid rule with a proved error | `overlaps`, `grid`, `sums`, `logarithm`, `lanes` |
 //! | equal groups, S = sI | a double sum with a proved error | `equal` |
 //! | anything else | randomised quasi-Monte Carlo | `sampled` |
 
 pub(super) mod equal;
 mod grid;
 mod lanes;
+mod logarithm;
 pub(super) mod overlaps;
 mod sampled;
 mod sums;

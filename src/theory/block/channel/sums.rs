@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::grid::{AXES, Axis, Grid};
-use super::overlaps::{Overlaps, pairs};
+use super::logarithm::Logarithm;
+use super::overlaps::Overlaps;
 use crate::number::{Matrix, Real};
 
 /// The recurrence for a Gaussian starts afresh after this many nodes, before its width grows much.
@@ -47,25 +48,35 @@ fn gaussian<T: Real>(axis: &Axis, centre: &T, weight: &T) -> Vec<Factor<T>> {
     table
 }
 
-/// Adds the integrands at one node, where the labels have these densities. K gets its upper half.
-fn add_node<T: Real>(sums: &mut Overlaps<T>, densities: &[&Factor<T>]) {
-    let total = densities[1..].iter().fold(densities[0].value.clone(), |sum, f| sum + &f.value);
-    sums.equivocation += total.ln() * &total;
-    for density in densities {
-        sums.equivocation += density.value.clone() * &density.energy;
+/// Adds the integrands at a node with these densities f_a, but for the energies in that of H. K gets
+/// its upper half.
+fn add_node<T: Real>(sums: &mut Overlaps<T>, densities: &[T], logarithm: &Logarithm<T>) {
+    let total = densities[1..].iter().fold(densities[0].clone(), |sum, f| sum + f);
+    let reciprocal = total.recip();
+    sums.equivocation += logarithm.of(&total) * &total;
+    let mut products = Vec::with_capacity(sums.quadratic.len());
+    for a in 0..densities.len() - 1 {
+        let share = densities[a].clone() * &reciprocal;
+        products.extend(densities[a + 1..].iter().map(|other| share.clone() * other));
     }
-    let product =
-        |(a, b): (usize, usize)| densities[a].value.clone() * &densities[b].value / &total;
-    let products: Vec<T> = pairs(densities.len()).map(product).collect();
     for (row, product) in products.iter().enumerate() {
         sums.quadratic[row] += product;
         if !sums.quartic.is_empty() {
-            let share = product.clone() / &total;
+            let share = product.clone() * &reciprocal;
             for (column, other) in products.iter().enumerate().skip(row) {
                 sums.quartic[row * products.len() + column] += share.clone() * other;
             }
         }
     }
+}
+
+/// For each j, the sums of the values and of the values times the energies over the first j nodes.
+fn running_sums<T: Real>(table: &[Factor<T>], zero: &T) -> Vec<[T; 2]> {
+    let mut sums = vec![[zero.clone(), zero.clone()]];
+    for (j, Factor { value, energy }) in table.iter().enumerate() {
+        sums.push([value.clone() + &sums[j][0], value.clone() * energy + &sums[j][1]]);
+    }
+    sums
 }
 
 /// The trapezoid sums for H, G and K. The order of the additions does not depend on the threads.
@@ -81,20 +92,26 @@ pub(super) fn sum<T: Real>(grid: &Grid, weights: &[T], centres: &Matrix<T>) -> O
     };
     let tables: [Vec<Vec<Factor<T>>>; AXES] =
         std::array::from_fn(|i| (0..groups).map(|a| table(i, a)).collect());
+    let running: Vec<_> = tables[0].iter().map(|table| running_sums(table, &zero)).collect();
+    let logarithm = Logarithm::new(like, grid.axes[0].count * grid.axes[1].count);
     let empty = Overlaps::zero(like, groups, grid.hessian);
 
     let row_sum = |j: usize, plane: usize| {
-        let mut sums = empty.clone();
+        let (mut sums, nodes) = (empty.clone(), grid.row(j, plane));
+        if nodes.is_empty() {
+            return sums;
+        }
         let across: Vec<_> =
             (0..groups).map(|a| tables[1][a][j].times(&tables[2][a][plane])).collect();
-        for i in grid.row(j, plane) {
-            let along = tables[0].iter().map(|table| &table[i]);
-            if centres.columns() <= 1 {
-                add_node(&mut sums, &along.collect::<Vec<_>>());
-            } else {
-                let densities: Vec<_> = along.zip(&across).map(|(f, g)| f.times(g)).collect();
-                add_node(&mut sums, &densities.iter().collect::<Vec<_>>());
-            }
+        for i in nodes.clone() {
+            let density = |a: usize| tables[0][a][i].value.clone() * &across[a].value;
+            add_node(&mut sums, &Vec::from_iter((0..groups).map(density)), &logarithm);
+        }
+        // Σ f_a λ_a, where λ_a = −ln f_a is the energy along the row plus that across it.
+        for (running, Factor { value, energy }) in running.iter().zip(across) {
+            let [values, weighted] =
+                [0, 1].map(|part| running[nodes.end][part].clone() - &running[nodes.start][part]);
+            sums.equivocation += (values * energy + weighted) * value;
         }
         sums
     };
