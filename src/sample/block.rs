@@ -135,6 +135,9 @@ fn band_edges(
     let mut edges = Vec::new();
     for (a, nodes) in onwards.iter().enumerate() {
         let inside = &nodes[..nodes.partition_point(|&i| i < rows.end)];
+        if inside.is_empty() {
+            continue;
+        }
         for (b, columns) in onwards.iter().enumerate() {
             let width = columns.len() as u64;
             let pairs = successes(inside.len() as u64 * width, probability(a, b), &mut generator);
