@@ -207,8 +207,12 @@ impl Piece<'_> {
         for lanes in &mut odds.as_chunks_mut().0[..vectors] {
             *lanes = *node::odds_of_lanes(f64x8::load_array_ref(simd, lanes));
         }
-        for ((message, factor), &node) in messages.iter_mut().zip(factors).zip(source) {
-            *message = odds[node as usize - first] / factor;
+        for (message, &node) in messages.iter_mut().zip(source) {
+            *message = odds[node as usize - first];
+        }
+        // Apart from the look-ups, the divisions run in vectors.
+        for (message, factor) in messages.iter_mut().zip(factors) {
+            *message /= factor;
         }
         let before = total_repulsion(slopes, nodes);
         nodes.iter_mut().zip(odds).for_each(|(node, odds)| node.mean = node::mean(odds));

@@ -29,7 +29,7 @@ use self::scaled::Scaled;
 use self::solver::Solver;
 use super::lanczos::dot;
 use super::simd::SimdLevel;
-use crate::error::ensure;
+use crate::error::{ensure, ensure_memory};
 use crate::model::{ContextualGraph, Features, Graph, spin};
 use crate::sample::Stream;
 use crate::{Error, Result};
@@ -192,6 +192,8 @@ impl Amp {
         ensure(self.tolerance > 0.0, "tolerance", "be positive", self.tolerance)?;
         ensure(self.max_sweeps > 0, "the most sweeps", "be positive", self.max_sweeps)?;
         ensure(self.restarts > 0, "restarts", "be positive", self.restarts)?;
+        let own = 128 * nodes + 32 * graph.edges().len();
+        ensure_memory("AMP", own + rows::workspace(features))?;
         let Given { degree, lambda, mu } = self.given;
         let degree = degree.unwrap_or(2.0 * graph.edges().len() as f64 / (nodes - 1).max(1) as f64);
         let (lambda, mu) = (lambda.unwrap_or(0.0), mu.unwrap_or(0.0));

@@ -21,9 +21,26 @@ const TILE: usize = 4;
 const PIECE_ROWS: usize = 96;
 /// ...and at least this many entries, to be worth a task.
 const PIECE_ENTRIES: usize = 1 << 15;
+/// The response to a row takes as long as this many of its entries.
+const RESPONSE: usize = 100;
+/// The bytes of the longest row that is fetched a whole tile early. A longer one would be evicted
+/// unread, so it is fetched only `LEAD` bytes early.
+const LONGEST_EARLY: usize = 1 << 18;
+const LEAD: usize = 1 << 10;
 const MOST_PIECES: usize = 32;
 /// A smaller matrix stays in cache, and a copy of a larger one might not fit in memory.
 const WORTH_A_COPY: std::ops::Range<usize> = 1 << 22..1 << 29;
+
+/// About the bytes that passes over these features take: the sums, and any copy.
+pub(super) fn workspace(features: &Features) -> usize {
+    let sums = 4 + 2 * (features.nodes() / PIECE_ROWS).min(MOST_PIECES);
+    8 * sums * features.dimension() + worth_a_copy(features).map_or(0, |entries| 4 * entries.len())
+}
+
+fn worth_a_copy<'a>(features: &'a Features) -> Option<&'a [f64]> {
+    let Entries::F64(entries) = features.entries() else { return None };
+    WORTH_A_COPY.contains(&entries.len()).then_some(entries)
+}
 
 /// A matrix, with the workspace of passes over its rows.
 pub(crate) struct Rows<'a> {
@@ -44,8 +61,7 @@ impl<'a> Rows<'a> {
     /// Makes passes read a copy in single precision, if that pays. The entries must fit its range.
     pub fn roughen(&mut self) {
         let (features, width) = (self.features, self.features.dimension());
-        let Entries::F64(entries) = features.entries() else { return };
-        if self.rough.is_none() && WORTH_A_COPY.contains(&entries.len()) {
+        if let (None, Some(entries)) = (&self.rough, worth_a_copy(features)) {
             let mut copy: Vec<f32> = large_buffer(entries.len());
             let pieces = copy.par_chunks_mut(PIECE_ENTRIES).zip(entries.par_chunks(PIECE_ENTRIES));
             pieces.for_each(|(to, from)| to.iter_mut().zip(from).for_each(|(y, x)| *y = *x as f32));
@@ -75,7 +91,8 @@ impl<'a> Rows<'a> {
         let features = self.rough.as_ref().filter(|_| self.reads_rough).unwrap_or(self.features);
         let (level, width) = (self.simd.level(), sum.len());
         assert_eq!(width, features.dimension());
-        let affordable = (states.len() / PIECE_ROWS).min(states.len() * width / PIECE_ENTRIES);
+        let work = states.len() * (width + RESPONSE);
+        let affordable = (states.len() / PIECE_ROWS).min(work / PIECE_ENTRIES);
         let height = states.len().div_ceil(1 << affordable.clamp(1, MOST_PIECES).ilog2());
         self.partial.resize((states.len().div_ceil(height) - 1) * width, 0.0);
 
@@ -140,10 +157,20 @@ fn step<S: Simd, T: Entry, const SQUARE: bool>(
 
     let mut lanes = [f64x8::splat(simd, 0.0); TILE];
     let next_tile = ahead[0].as_ptr().wrapping_add(TILE * ahead[0].len());
+    let stays_in_cache = size_of_val(ahead[0]) <= LONGEST_EARLY;
     for at in 0..count {
-        // One run through the next tile streams faster than the processor's own four through this.
-        for entry in (0..TILE * LANES).step_by(CACHE_LINE / size_of::<T>()) {
-            prefetch(simd, next_tile.wrapping_add(at * TILE * LANES + entry).cast());
+        if stays_in_cache {
+            // One run through the next tile streams faster than four through this one.
+            for entry in (0..TILE * LANES).step_by(CACHE_LINE / size_of::<T>()) {
+                prefetch(simd, next_tile.wrapping_add(at * TILE * LANES + entry).cast());
+            }
+        } else {
+            for row in ahead {
+                prefetch(
+                    simd,
+                    row.as_ptr().wrapping_add(at * LANES).wrapping_byte_add(LEAD).cast(),
+                );
+            }
         }
         let mut total = f64x8::load_array(simd, vectors[at]);
         // Unrolled by hand, so that `lanes` stays in registers at any level of optimisation.

@@ -98,7 +98,8 @@ impl<'a, 'b> Run<'a, 'b> {
         let (mut change, mut step, mut square, mut hidden) = (0.0_f64, 0.0, 0.0, 0.0_f64);
         for (node, before) in self.nodes.iter().zip(&mut self.before) {
             let own = node.mean - std::mem::replace(before, node.mean);
-            (change, step) = (change.max(own.abs()), step + own * own);
+            (change, step) =
+                (if own.abs() > change { own.abs() } else { change }, step + own * own);
             if node.is_hidden() {
                 (square, hidden) = (square + node.mean * node.mean, hidden + 1.0);
             }
