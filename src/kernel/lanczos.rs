@@ -246,13 +246,14 @@ fn add_multiple(sum: &mut [f64], weight: f64, x: &[f64]) {
 }
 
 /// The inner product, with independent partial sums so that it vectorises.
+#[inline]
 pub(crate) fn dot(x: &[f64], y: &[f64]) -> f64 {
     let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<8>(), y.as_chunks::<8>());
     let mut sums = [0.0; 8];
     for (x, y) in x.iter().zip(y) {
         sums = std::array::from_fn(|lane| sums[lane] + x[lane] * y[lane]);
     }
-    sums.into_iter().chain(x_rest.iter().zip(y_rest).map(|(x, y)| x * y)).sum()
+    x_rest.iter().zip(y_rest).fold(sums.iter().sum(), |sum, (x, y)| sum + x * y)
 }
 
 #[cfg(test)]

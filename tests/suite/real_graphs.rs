@@ -61,6 +61,19 @@ fn the_political_blogs_split_by_party() {
     assert!(result.agreement.unwrap().accuracy >= 0.94);
 }
 
+/// With ten groups these messages creep, and with twenty one node flips in its own field.
+#[test]
+#[ignore = "needs the public graphs"]
+fn learning_converges_among_the_cliques_of_coauthors() {
+    let data = files("CA-GrQc.txt", None).load().unwrap().observations;
+    for (groups, seed) in [(10, 7), (20, 0)] {
+        let mut options = Options { seed, ..Options::default() };
+        options.parameters.groups = Some(groups);
+        let estimate = infer(&data, &options).unwrap().estimate;
+        assert!(estimate.converged && estimate.sweeps < 700, "{groups}: {}", estimate.sweeps);
+    }
+}
+
 #[test]
 #[ignore = "needs the public graphs"]
 fn known_classes_are_found_in_the_other_graphs() {

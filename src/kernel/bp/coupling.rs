@@ -3,6 +3,7 @@
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
+use super::lanes::LANES;
 use crate::number::Matrix;
 
 /// The least entry of a [`Coupling`]. A factor that is never zero can be divided out of a belief.
@@ -52,7 +53,12 @@ impl Coupling {
         match self.between {
             Some(between) if k > BLOCK => apply_uniform(c, between, message, factor),
             _ => {
-                for block in 0..k / BLOCK {
+                // Only the widest vectors leave registers for two blocks, which keep both units busy.
+                let doubles = if S::f64s::LEN == LANES { k / (2 * BLOCK) } else { 0 };
+                for double in 0..doubles {
+                    apply_rows::<S, { 2 * BLOCK }>(c, double * 2 * BLOCK, message, factor);
+                }
+                for block in 2 * doubles..k / BLOCK {
                     apply_rows::<S, BLOCK>(c, block * BLOCK, message, factor);
                 }
                 for a in k - k % BLOCK..k {

@@ -3,10 +3,9 @@
 //! A fixed point with two labels exchanged can have plausible counts of nodes and edges. Then only the
 //! lower free energy of the right one shows it up.
 
-use super::repair::is_exchangeable;
+use super::repair::{Repair, is_exchangeable};
 use super::{Options, Solution, State};
 use crate::Result;
-use crate::number::Matrix;
 
 /// A run that ends in fewer sweeps is trusted: a model settles slowly on labels that fit it badly.
 const QUICK: usize = 40;
@@ -37,18 +36,9 @@ pub(super) fn improve(
             break;
         }
         untried -= 1;
-        let source = |c| {
-            if c == a {
-                b
-            } else if c == b {
-                a
-            } else {
-                c
-            }
-        };
-        let marginals = &best.marginals;
-        state
-            .start_from(&Matrix::from_fn(marginals.rows(), k, |i, c| marginals[(i, source(c))]))?;
+        state.set_beliefs(&best.marginals);
+        Repair::exchange(k, a, b).apply(state);
+        state.start_quietly();
         let trial = state.converge(TRIAL.0, TRIAL.1)?;
         sweeps += trial.sweeps;
         let lower = |energy: f64| !best.converged || energy < best.free_energy - options.tolerance;

@@ -9,6 +9,9 @@ use crate::number::Matrix;
 
 /// The gain above which a node is treated as a hub.
 pub(super) const HUB_GAIN: f64 = 0.5;
+/// A node of modest degree has such a gain too, if it is torn between small, dense groups. Every
+/// node is examined for that once a run has taken this many sweeps.
+pub(super) const WARY_AGE: usize = 100;
 /// The most rounds over the groups. The next sweep takes up what they leave.
 const ROUNDS: usize = 10;
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::lanes::LANES;
 use super::pages::Pages;
 use crate::Result;
-use crate::error::ensure;
+use crate::error::{ensure, ensure_memory};
 use crate::model::Graph;
 
 /// Nodes that are updated by the same vector instructions.
@@ -69,6 +69,7 @@ impl<'a> Layout<'a> {
     pub fn new(graph: &'a Graph) -> Result<Self> {
         let (edges, limit) = (graph.edges().len(), Self::MAX_EDGES);
         ensure(edges <= limit, "the number of edges", format_args!("be at most {limit}"), edges)?;
+        ensure_memory("belief propagation", 32 * graph.nodes() + 8 * edges)?;
         let (degree_of, colour_of) = rayon::join(|| graph.degrees(), || colour(graph));
         let (order, degrees, sizes) = arrange(&degree_of, &colour_of);
         let (chunks, colours) = cut(&degrees, &sizes, edges);

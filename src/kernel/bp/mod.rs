@@ -18,6 +18,7 @@ mod setting;
 mod solution;
 mod state;
 mod sweep;
+mod tail;
 
 pub use layout::Layout;
 pub use measure::Statistics;
@@ -156,6 +157,7 @@ fn run(state: &mut State, options: &Options) -> Result<Option<Solution>> {
         match may_repair.then(|| Repair::diagnose(state, progress, attempt)).flatten() {
             Some(repair) => {
                 repair.apply(state);
+                state.perturb();
                 if stuck {
                     (stage, attempts, started) = (FIRST_STAGE, attempts + 1, sweeps);
                 }

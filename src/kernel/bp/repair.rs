@@ -53,9 +53,7 @@ impl Repair {
             let attempt = attempt?;
             let pool = wrong_sizes(model, &found.sizes).map(Self::Pool);
             let ([a, b], implausible) = worst_density(model, &found);
-            let mut sources: Vec<usize> = (0..k).collect();
-            sources.swap(a, b);
-            let exchange = (implausible || lost).then_some(Self::Relabel(sources));
+            let exchange = (implausible || lost).then(|| Self::exchange(k, a, b));
             match attempt % 3 {
                 0 => exchange.or(pool),
                 1 => pool.or(exchange),
@@ -64,7 +62,14 @@ impl Repair {
         })
     }
 
-    /// Starts the state again from its repaired marginals.
+    /// The exchange of two among k labels.
+    pub fn exchange(k: usize, a: usize, b: usize) -> Self {
+        let mut sources: Vec<usize> = (0..k).collect();
+        sources.swap(a, b);
+        Self::Relabel(sources)
+    }
+
+    /// Changes the beliefs of the state. The messages are left to be started from them.
     pub fn apply(&self, state: &mut State) {
         let prior = state.setting.model.prior().probabilities().to_vec();
         let mut old = prior.clone();
@@ -81,7 +86,6 @@ impl Repair {
                 }
             }
         }
-        state.perturb();
     }
 }
 

@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::node::LEAST_LOG_BELIEF;
 use super::pages::Pages;
 use super::setting::Setting;
-use crate::error::ensure;
+use crate::error::{ensure, ensure_memory};
 use crate::model::{BlockModel, Posterior};
 use crate::number::Matrix;
 use crate::sample::{Generator, Stream};
@@ -62,8 +62,8 @@ pub struct State<'a> {
     random: Generator,
     /// Whether noise was put into the beliefs under the present model.
     perturbed: bool,
-    /// Whether the messages are still copies of the initial marginals.
-    fresh: bool,
+    /// The sweeps since the messages were copies of the initial marginals.
+    pub(super) age: usize,
 }
 
 impl<'a> State<'a> {
@@ -75,15 +75,18 @@ impl<'a> State<'a> {
         let numbers = (n + 2 * layout.graph.edges().len()) as u64 * k as u64;
         let limit = format_args!("be at most {MAX_NUMBERS}");
         ensure(numbers <= MAX_NUMBERS, "groups x (nodes + 2 edges)", limit, numbers)?;
+        // Besides the beliefs, a run holds up to three copies of the marginals.
+        let slots = layout.rows.len() * (k - 1);
+        ensure_memory("belief propagation", slots * size_of::<Lanes>() + 32 * n * k)?;
         let mut state = Self {
             setting: Setting::new(layout, posterior, options.simd)?,
             beliefs: Pages::zeroed((n + 1) * k + 1)?,
-            slots: Pages::zeroed(layout.rows.len() * (k - 1))?,
+            slots: Pages::zeroed(slots)?,
             staged: Vec::new(),
             mass: Vec::new(),
             random: Stream::Start.generator(options.seed, 0),
             perturbed: false,
-            fresh: true,
+            age: 0,
         };
         state.restart();
         Ok(state)
@@ -98,13 +101,10 @@ impl<'a> State<'a> {
 
     /// Starts again, from weights of the k labels for each node. Messages start as the marginals.
     pub fn start_from(&mut self, marginals: &Matrix<f64>) -> Result<()> {
-        let layout = self.setting.layout;
-        Posterior::new(&self.setting.model).check_marginals(layout.graph, marginals)?;
-        for (belief, &node) in self.beliefs_mut().zip(&layout.order) {
-            belief.copy_from_slice(marginals.row(node as usize));
-        }
-        self.perturbed = false;
-        self.reset_messages();
+        Posterior::new(&self.setting.model)
+            .check_marginals(self.setting.layout.graph, marginals)?;
+        self.set_beliefs(marginals);
+        self.start_quietly();
         Ok(())
     }
 
@@ -151,7 +151,7 @@ impl<'a> State<'a> {
             if !self.mass.iter().all(|mass| mass.is_finite()) {
                 return Err(Error::Invalid("belief propagation overflowed on this model".into()));
             }
-            settled = !std::mem::take(&mut self.fresh) && residual <= tolerance;
+            settled = self.age > 1 && residual <= tolerance;
             if settled && self.is_symmetric(tolerance) {
                 settled = self.perturbed && residual <= quiet;
                 if !self.perturbed && sweeps < max_sweeps {
@@ -182,6 +182,20 @@ impl<'a> State<'a> {
         (self.setting.layout.order.len() as f64).sqrt().recip().clamp(1e-3, 0.1)
     }
 
+    /// Copies a row of `marginals` into each node's belief.
+    pub(super) fn set_beliefs(&mut self, marginals: &Matrix<f64>) {
+        let layout = self.setting.layout;
+        for (belief, &node) in self.beliefs_mut().zip(&layout.order) {
+            belief.copy_from_slice(marginals.row(node as usize));
+        }
+    }
+
+    /// Starts again from the beliefs as they are.
+    pub(super) fn start_quietly(&mut self) {
+        self.perturbed = false;
+        self.reset_messages();
+    }
+
     /// Multiplies every belief by noise, and starts again from there.
     pub(super) fn perturb(&mut self) {
         let amplitude = self.noise();
@@ -195,14 +209,19 @@ impl<'a> State<'a> {
 
     /// Normalises the beliefs, and makes each message a copy of its sender's belief.
     fn reset_messages(&mut self) {
+        self.normalise();
+        self.start_slots();
+        self.age = 0;
+    }
+
+    /// Makes each belief sum to one, and brings their mass up to date.
+    pub(super) fn normalise(&mut self) {
         let least = LEAST_LOG_BELIEF.exp();
         for belief in self.beliefs_mut() {
             let scale = belief.iter().sum::<f64>().recip();
             belief.iter_mut().for_each(|psi| *psi = (*psi * scale).max(least));
         }
-        self.start_slots();
         self.mass = self.weighted_sum(self.setting.propensities.as_deref());
-        self.fresh = true;
     }
 
     /// The sum of the beliefs, with these weights by position or with equal ones.

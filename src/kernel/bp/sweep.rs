@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f64x8};
 use rayon::prelude::*;
 
-use super::hub::consistent_belief;
+use super::hub::{HUB_GAIN, WARY_AGE, consistent_belief};
 use super::lanes::{Lanes, PerGroup, for_groups, gather, once_per_node};
 use super::layout::Chunk;
 use super::node::{Context, Node};
@@ -20,6 +20,8 @@ struct Task<'a> {
     /// The change of Σ θ_i ψ^i.
     moved: Vec<f64>,
     residual: f64,
+    /// Whether any node may be treated as a hub, and not only the largest.
+    wary: bool,
 }
 
 impl State<'_> {
@@ -28,6 +30,9 @@ impl State<'_> {
         crate::threads::checkpoint();
         let (k, simd) = (self.setting.groups(), self.setting.simd.level());
         let mut residual: f64 = 0.0;
+        let has_hubs = self.setting.propensities.is_some() && self.setting.non_edges;
+        let wary = has_hubs && self.age >= WARY_AGE;
+        self.age += 1;
         let mut slots = &mut self.slots[..];
         for batch in &self.setting.batches {
             let mut staged = &mut self.staged[..];
@@ -35,7 +40,7 @@ impl State<'_> {
                 let chunks = &self.setting.layout.chunks[range.clone()];
                 let slots = take(&mut slots, rows(chunks) * (k - 1));
                 let staged = take(&mut staged, positions(chunks).len() * k);
-                Task { chunks, slots, staged, moved: vec![0.0; k], residual: 0.0 }
+                Task { chunks, slots, staged, moved: vec![0.0; k], residual: 0.0, wary }
             };
             let mut tasks: Vec<Task> = batch.tasks.iter().map(task).collect();
 
@@ -124,7 +129,14 @@ impl Task<'_> {
             }
             let theta = context.propensity(simd, chunk);
             if chunk.is_spread() && theta[0] > context.hub_propensity {
-                steady_hub(context, chunk, theta[0], node.belief.as_mut());
+                steady_hub(context, chunk, 0, theta[0], node.belief.as_mut());
+            } else if self.wary {
+                let gains = own_gain(context, theta, old.as_ref(), node.belief.as_ref());
+                for lane in 0..chunk.positions().len() {
+                    if gains[lane] > HUB_GAIN {
+                        steady_hub(context, chunk, lane, theta[lane], node.belief.as_mut());
+                    }
+                }
             }
             let nodes = chunk.positions().len();
             let staged = take(&mut staged, nodes * k);
@@ -147,19 +159,45 @@ impl Task<'_> {
     }
 }
 
-/// Replaces the plain update of a hub's belief by the one that allows for its effect on the field.
+/// About the gain of the loop from each node through the field and back, between two of its beliefs.
 #[inline(always)]
-fn steady_hub<S: Simd>(context: &Context, chunk: &Chunk, theta: f64, belief: &mut [f64x8<S>]) {
+fn own_gain<S: Simd>(
+    context: &Context,
+    theta: f64x8<S>,
+    old: &[f64x8<S>],
+    new: &[f64x8<S>],
+) -> f64x8<S> {
+    let mut sum = f64x8::splat(theta.simd, 0.0);
+    for a in 0..old.len() {
+        let middle = (old[a] + new[a]) * 0.5;
+        sum += (middle - middle * middle) * context.coupling.entries[(a, a)];
+    }
+    sum * theta * theta * context.field_scale
+}
+
+/// Replaces the plain update of the belief in a `lane` by the one that allows for its effect on the field.
+#[inline(always)]
+fn steady_hub<S: Simd>(
+    context: &Context,
+    chunk: &Chunk,
+    lane: usize,
+    theta: f64,
+    belief: &mut [f64x8<S>],
+) {
     let k = belief.len();
     let mut plain = vec![0.0; k];
     for a in 0..k {
-        plain[a] = belief[a][0];
+        plain[a] = belief[a][lane];
     }
-    let old = &context.beliefs[chunk.positions().start * k..][..k];
+    let old = &context.beliefs[(chunk.positions().start + lane) * k..][..k];
     let scale = theta * theta * context.field_scale;
     let steady = consistent_belief(&plain, old, &context.coupling.entries, scale);
     for a in 0..k {
-        belief[a] = f64x8::splat(belief[a].simd, steady[a]);
+        if chunk.is_spread() {
+            belief[a] = f64x8::splat(belief[a].simd, steady[a]);
+        } else {
+            belief[a][lane] = steady[a];
+        }
     }
 }
 

@@ -233,7 +233,7 @@ fn alternate(
         model = next;
         state.set_model(&model)?;
     }
-    let mut progress = state.converge(options.tolerance, options.max_sweeps)?;
+    let mut progress = state.converge_in_leaps(options.tolerance, options.max_sweeps)?;
     progress.sweeps += steps;
     progress.converged &= still == 2;
     Ok(Fit { model, solution: state.solution(progress), structured: true })

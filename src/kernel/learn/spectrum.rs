@@ -40,7 +40,7 @@ impl Spectrum {
         let (range, given) =
             (format_args!("be at most {most} on {nodes} nodes"), groups.unwrap_or(1));
         ensure(given <= most, "the number of groups to learn", range, given)?;
-        ensure_memory("the spectral start", 8 * nodes * (2 * given + 20))?;
+        ensure_memory("the spectral start", 8 * (nodes * (2 * given + 20) + graph.edges().len()))?;
         let degrees = graph.degrees();
         let squares: f64 = degrees.iter().map(|&degree| f64::from(degree).powi(2)).sum();
         let r = (squares / (2 * graph.edges().len()).max(1) as f64 - 1.0).max(1.0).sqrt();
