@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ class Run:
 
     stdout: str
     seconds: float
+    cpu_seconds: float
     peak_megabytes: float
 
     def json(self) -> Any:
@@ -34,18 +36,21 @@ def run(*command: object, stdin: str = "", allowed: Sequence[int] = (0,)) -> Run
     Linux counts a parent's memory towards its child's peak, so hold no large arrays here.
     """
     arguments = [str(word) for word in command]
-    with tempfile.TemporaryFile("w+") as source, tempfile.TemporaryFile("w+") as sink:
+    text_file = partial(tempfile.TemporaryFile, "w+")
+    with text_file() as source, text_file() as sink, text_file() as notes:
         source.write(stdin)
         source.seek(0)
         start = time.perf_counter()
-        process = subprocess.Popen(arguments, stdin=source, stdout=sink)
+        process = subprocess.Popen(arguments, stdin=source, stdout=sink, stderr=notes)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in allowed:
-            raise subprocess.CalledProcessError(process.returncode, arguments)
+            notes.seek(0)
+            raise RuntimeError(f"{arguments} ended with {process.returncode}: {notes.read()}")
         sink.seek(0)
-        return Run(sink.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+        cpu_seconds = usage.ru_utime + usage.ru_stime
+        return Run(sink.read(), seconds, cpu_seconds, usage.ru_maxrss * 1024 / 1e6)
 
 
 def sbm_limits(*arguments: object, stdin: str = "", allowed: Sequence[int] = (0,)) -> Run:
