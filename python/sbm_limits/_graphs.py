@@ -32,9 +32,12 @@ def edges_of(graph: Any, size: Callable[[int], int | None]) -> Edges:
     """Reads a graph. For an array of indices below n, `size(n)` gives the number of nodes, if known."""
     if hasattr(graph, "nbunch_iter"):
         place = {name: at for at, name in enumerate(graph)}
-        ends = map(place.__getitem__, chain.from_iterable(graph.edges()))
-        weighted = sum("weight" in data for *_, data in graph.edges(data=True))
-        return Edges(list(place), np.fromiter(ends, np.uint32).reshape(-1, 2), weighted)
+        ends: list[int] = []
+        weighted = 0
+        for first, second, data in graph.edges(data=True):
+            ends += place[first], place[second]
+            weighted += "weight" in data
+        return Edges(list(place), np.array(ends, np.uint32).reshape(-1, 2), weighted)
     if hasattr(graph, "get_edgelist"):
         names = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
         pairs = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32).reshape(-1, 2)
