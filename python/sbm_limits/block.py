@@ -19,7 +19,7 @@ def cavity(degree: Value, weights: Value, r: Value, start: Value, revealed: Valu
     weights: relative sizes of the k groups; a list of numbers > 0.
     r: the graph's signal matrix R, of size k - 1; a matrix like 1.5,0;0,1.1 or a number (times I).
     start: what is known at first; informed or uninformed.
-    revealed: share of labels given; a number >= 0.
+    revealed: fraction of labels given; a number in [0, 1].
     seed: seed of the simulation; a whole number from 0 to 9007199254740992.
 
     Returns overlap, standard_error. Source: the cavity method, for the model (6) as n grows.

@@ -4,7 +4,7 @@
 
 cargo-mutants rebuilds the crate for each mutant, which takes days. Here all of them are compiled
 together into a copy under FOLDER, and an environment variable turns one on. Each meets the tests that
-reach its code, quickest first, until one fails or the budget is spent. So the score is a lower bound
+reach its code, the most promising first, until one fails or the budget is spent. So the score is a lower bound
 on that of the whole suite. Each mutant's outcome is printed, and then the totals.
 """
 
@@ -28,7 +28,9 @@ from rewrite import Mutant
 # A test has hung once it takes this many times its usual processor time, and at least two seconds.
 PATIENCE = 10
 MEMORY = 8 << 30
-# Tests so named notice a change of effort or width, and do not say which side is right.
+# A test that takes fewer seconds than this is run even when the budget is spent.
+QUICK = 0.02
+# Tests so named are snapshots: they notice a change, and do not say which side is right.
 PINNED = "_pinned"
 QUIET = {
     "INSTA_UPDATE": "no",
@@ -84,7 +86,7 @@ def judge(mutants: list[Mutant], tests: list[Test], budget: float) -> list[Mutan
                 for name, part in share.items()
             }
             reaching = [test for test in tests if site in test.sites]
-            reaching.sort(key=lambda test: (test.seconds + 0.02) / promise[test.name])
+            reaching.sort(key=lambda test: (test.seconds + QUICK) / promise[test.name])
             mutant.outcome, mutant.killer = attempt(
                 reaching, {f"MUTANT_AT_{site}": str(arm)}, budget
             )
@@ -95,7 +97,7 @@ def judge(mutants: list[Mutant], tests: list[Test], budget: float) -> list[Mutan
 def attempt(tests: list[Test], switch: dict[str, str], budget: float) -> tuple[str, str]:
     """The outcome, and the test that decided it. Snapshots come last, and have no budget."""
     for test in sorted(tests, key=lambda test: PINNED in test.name):
-        if test.seconds <= budget or PINNED in test.name:
+        if test.seconds <= max(budget, QUICK) or PINNED in test.name:
             budget -= test.seconds
             status, _ = test.run(switch)
             if status == -signal.SIGXCPU:
@@ -110,7 +112,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("folder", type=Path, help="a scratch folder outside the checkout")
-    parser.add_argument("--budget", type=float, default=2.0, help="seconds of tests for a mutant")
+    parser.add_argument("--budget", type=float, default=3.0, help="seconds of tests for a mutant")
     parser.add_argument("--only", default="", help="run the mutants whose names match")
     arguments = parser.parse_args()
 

@@ -3,7 +3,6 @@
 use super::{Call, Function, Input, Kind, Outputs};
 use crate::Result;
 use crate::kernel::cavity::block::{Options, Start, predict, sparse_model};
-use crate::number::Domain;
 
 pub(super) const FUNCTIONS: &[Function] = &[Function {
     name: "block.cavity",
@@ -19,9 +18,8 @@ pub(super) const FUNCTIONS: &[Function] = &[Function {
             Kind::Choice(&["informed", "uninformed"]),
             "what is known at first",
         ),
-        Input::required("revealed", Kind::Number(Domain::NonNegative), "share of labels given")
-            .or("0"),
-        Input::required("seed", Kind::Count(0, 1 << 53), "seed of the simulation").or("0"),
+        Input::REVEALED,
+        Input::SEED,
     ],
     outputs: &["overlap", "standard_error"],
     evaluator: evaluator!(cavity, None),

@@ -18,6 +18,10 @@ impl Input {
     pub(super) const NODES: Self = Self::required("n", Kind::Count(1, 1 << 53), "number of nodes");
     pub(super) const DEGREE: Self =
         Self::required("degree", Kind::Number(Domain::Positive), "mean degree d");
+    pub(super) const REVEALED: Self =
+        Self::required("revealed", Kind::Number(Domain::Unit), "fraction of labels given").or("0");
+    pub(super) const SEED: Self =
+        Self::required("seed", Kind::Count(0, 1 << 53), "seed of the simulation").or("0");
     pub(super) const WEIGHTS: Self =
         Self::required("weights", Kind::List(Domain::Positive), "relative sizes of the k groups");
     pub(super) const R: Self =

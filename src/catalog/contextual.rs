@@ -104,13 +104,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         name: "contextual.state_evolution",
         summary: "The predicted best overlaps and mutual information, in the limit of large degree.",
         source: "not in the supplement; a cavity prediction",
-        inputs: &[
-            Input::LAMBDA,
-            Input::MU,
-            Input::GAMMA,
-            Input::required("revealed", Kind::Number(Domain::Unit), "fraction of labels given")
-                .or("0"),
-        ],
+        inputs: &[Input::LAMBDA, Input::MU, Input::GAMMA, Input::REVEALED],
         outputs: &["q_v", "q_u", "sign_overlap", "mutual_information"],
         evaluator: evaluator!(state_evolution),
     },

@@ -200,3 +200,20 @@ fn the_work_of_a_sum_is_estimated_from_its_nodes() -> Result<()> {
     assert!(fault(Signal::new(vec![scalar(1.0)], &[-1.0])).contains("be positive"));
     Ok(())
 }
+
+#[test]
+fn a_weak_direction_of_side_information_counts_and_an_offset_does_not() -> Result<()> {
+    let signal = Signal::labels(&Prior::uniform(3)?, 1)?;
+    let s = Matrix::diagonal(&[1e-9, 1e-9]);
+    let weak = Experiment::new(&signal).side_information(&s)?.tolerance(1e-13)?;
+    assert_abs_diff_eq!(weak.information()?, 1e-9, epsilon = 1e-12);
+
+    // The centres lie on a line, which needs one axis however far it is from the origin.
+    let outcomes = |offset: f64| -> Result<u32> {
+        let seen = Experiment::new(&signal).gaussian(|x| vec![x[(0, 0)] + offset, offset])?;
+        let mut count = 0;
+        seen.for_each_outcome(|_| count += 1).map(|()| count)
+    };
+    assert_eq!(outcomes(50.0)?, outcomes(0.0)?);
+    Ok(())
+}

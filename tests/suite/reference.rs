@@ -5,7 +5,7 @@ use sbm_limits::Result;
 use sbm_limits::model::{BlockModel, ContextualGraph, Evidence, Graph, Posterior, Prior};
 use sbm_limits::number::Matrix;
 use sbm_limits::reference::bp::BeliefPropagation;
-use sbm_limits::reference::contextual::{ExactPosterior, Instance};
+use sbm_limits::reference::contextual::{BpFeatures, BpState, ExactPosterior, Instance};
 use sbm_limits::reference::enumeration::enumerate;
 
 fn model(inside: f64, between: f64) -> Result<BlockModel> {
@@ -57,5 +57,19 @@ fn a_revealed_label_is_certain_and_must_be_one_of_two() -> Result<()> {
     let posterior = ExactPosterior::new(&given(&[Some(1), None, Some(0)])?)?;
     assert_abs_diff_eq!(posterior.mean(|v| v[2] - v[0]), 2.0, epsilon = 1e-14);
     assert!(given(&[Some(2), None, None]).is_err() && given(&[None]).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_feature_sends_a_node_the_marginal_that_it_would_have_without_that_node() -> Result<()> {
+    let model = ContextualGraph::new(3, 2, 1.0, 0.5, 1.0)?;
+    let sample = sbm_limits::sample::contextual(&model, 1)?;
+    let mut instance = Instance::new(&model, &sample.graph, &sample.features)?;
+    let labels = BpState::new(&instance, &[0.3, -0.8, 0.5]).labels;
+    let with = BpFeatures::update(&instance, &labels);
+    instance.b[1][2] = 0.0;
+    let without = BpFeatures::update(&instance, &labels);
+    assert_abs_diff_eq!(with.m_to_nodes[1][2], without.m[1], epsilon = 1e-14);
+    assert_abs_diff_eq!(with.tau_to_nodes[1][2], without.tau[1], epsilon = 1e-14);
     Ok(())
 }

@@ -99,6 +99,7 @@ fn state_evolution_solves_its_equation_near_the_threshold() {
         (0.6, 0.7, 1e-4),
         (1.001, 0.0, 1e-5),
         (0.1, 3.0, 0.3),
+        (1.001, 0.0, 0.9),
     ] {
         let limit = state_evolution(&Contextual::new(lambda, mu, 1.0).unwrap(), &revealed).unwrap();
         let (q, signal) = (precise(limit.q_v), precise(limit.q_v) * mu);

@@ -64,7 +64,8 @@ impl<T: Real> Logarithm<T> {
     }
 }
 
-#[cfg(all(test, feature = "rigorous"))]
+#[cfg(test)]
+#[cfg(feature = "rigorous")]
 mod tests {
     use proptest::prelude::*;
 
@@ -91,5 +92,16 @@ mod tests {
         for x in [at(0.7).hull(&at(0.71)), at(-2000.0).exp(), at(2000.0).exp()] {
             assert_eq!(logarithm.of(&x), x.ln());
         }
+    }
+
+    #[test]
+    fn the_table_and_the_width_that_the_series_adds_are_pinned() {
+        let row = |(bits, count)| {
+            let logarithm = Logarithm::new(&Interval::from_f64(0.0, bits), count);
+            let width = logarithm.of(&Interval::from_f64(0.7, bits)).width().to_f64();
+            format!("{bits} bits, {count} times: {} cells, {width:.3e}", logarithm.table.len())
+        };
+        let cases = [(83, 2048), (83, 2049), (263, 9999), (264, 9999)];
+        insta::assert_snapshot!(cases.map(row).join("\n"));
     }
 }

@@ -49,7 +49,8 @@ fn trials() -> Vec<Trial> {
             let found = overlaps(&lifted(weights), &lifted(&distances(points)), coarse).unwrap();
             trials.push((format!("{weights:?}"), bits, integrals(&found), integrals(&truth)));
         }
-        for (groups, distance) in [(7, 1e-4), (4, 0.3), (5, 9.0), (40, 30.0), (4, 90.0), (4, 190.0)]
+        for (groups, distance) in
+            [(7, 1e-4), (4, 0.3), (5, 9.0), (40, 30.0), (4, 90.0), (4, 125.0), (4, 190.0)]
         {
             let weight = number(groups as f64).recip();
             let truth = equal::overlaps(groups, &weight.to_f64(), &distance, fine).unwrap();

@@ -182,8 +182,10 @@ impl Basin {
         Ok((local.value, (room > 0.0 && bounded && held).then_some(Self { centre, radius, slack })))
     }
 
-    fn holds(&self, u: &[Bounds]) -> bool {
-        norm_sq(&difference(u, &self.centre)).sqrt().is_below(&self.radius)
+    /// Whether the cube with this lowest corner is inside. A point is a cube of side 0.
+    fn holds(&self, low: &[Bounds], side: f64) -> bool {
+        let cube: Vec<_> = low.iter().map(|low| low.hull(&(low.clone() + side))).collect();
+        norm_sq(&difference(&cube, &self.centre)).sqrt().is_below(&self.radius)
     }
 
     /// The fixed point, by Newton's method at doubling precision.
@@ -196,7 +198,7 @@ impl Basin {
         let describe = |u: &[Interval]| {
             landscape.describe((prior, s), u, &difference(&landscape.top, u), true)
         };
-        if landscape.is_blind() && self.holds(&vec![0.0.into(); size]) {
+        if landscape.is_blind() && self.holds(&vec![0.0.into(); size], 0.0) {
             return describe(&vec![like.lift(0.0); size]);
         }
         let lost = (-self.slack.log2()) as u32;
@@ -217,7 +219,7 @@ impl Basin {
             u = nearest_in_cone(&u).into_iter().enumerate().map(moved).collect();
         }
         let u = nearest_in_cone(&u);
-        if !self.holds(&u.iter().map(Bounds::from).collect::<Vec<_>>()) {
+        if !self.holds(&u.iter().map(Bounds::from).collect::<Vec<_>>(), 0.0) {
             return Err(not_isolated());
         }
         let residual = landscape.at(&u, Effort { bits: target, hessian: false })?.residual;
@@ -234,8 +236,7 @@ fn surviving_basins(
     ceiling: f64,
 ) -> Result<BTreeSet<usize>> {
     let (size, top) = (landscape.top.len(), &landscape.top);
-    let offsets: Vec<Corner> = (0..1 << size).map(|n| [n & 1, n >> 1 & 1, n >> 2]).collect();
-    let around = |at: Corner| offsets.iter().map(move |to| [0, 1, 2].map(|i| at[i] + to[i]));
+    let around = |at: Corner| corners_of(at, size);
     let diagonal = [0, size - 1];
     let highest = top[0].hi.max(top[size - 1].hi).max(1e-100);
     let mut side = 1.0.times_power_of_two(libm::frexp(highest).1);
@@ -255,11 +256,7 @@ fn surviving_basins(
             break;
         }
         let bits = ((11.0 - 2.0 * side.log2()) as u32).clamp(12, FLOAT_BITS);
-        let floor = |at: &Corner| {
-            let (v, effort) = (point(at), Effort { bits, hessian: false });
-            let inside = nearest_in_cone(&v);
-            Ok((landscape.at(&inside, effort)?.value + norm_sq(&difference(&v, &inside)) / 4.0).lo)
-        };
+        let floor = |at: &Corner| Ok(extended(landscape, &point(at), bits)?.lo);
         let floors: Vec<f64> = corners.par_iter().map(floor).collect::<Result<_>>()?;
         // A corner far below the ceiling shows that the candidates are not the lowest.
         if floors.iter().any(|&floor| floor < ceiling - 2f64.powi(10 - bits as i32) - 1e-9) {
@@ -271,9 +268,8 @@ fn surviving_basins(
             if ceiling < lower_bound(&around(cube).map(known).collect::<Vec<_>>(), side) {
                 continue;
             }
-            let whole: Vec<_> =
-                point(&cube).iter().map(|low| low.hull(&(low.clone() + side))).collect();
-            match basins.iter().position(|basin| basin.holds(&whole)) {
+            let low = point(&cube);
+            match basins.iter().position(|basin| basin.holds(&low, side)) {
                 Some(at) => _ = survivors.insert(at),
                 None => open.push(cube),
             }
@@ -289,6 +285,18 @@ fn surviving_basins(
         (cubes, side) = (halves, side / 2.0);
     }
     Err(not_isolated())
+}
+
+/// The corners of a cube in `size` dimensions, in the order of [`lower_bound`].
+fn corners_of(cube: Corner, size: usize) -> impl Iterator<Item = Corner> {
+    (0..1 << size).map(move |n: i64| [0, 1, 2].map(|i| cube[i] + (n >> i & 1)))
+}
+
+/// F(v⁺) + |v − v⁺|²/4, the value that stands for F at a corner which may lie outside the cone.
+fn extended(landscape: &Landscape<Bounds>, v: &[Bounds], bits: u32) -> Result<Bounds> {
+    let inside = nearest_in_cone(v);
+    let value = landscape.at(&inside, Effort { bits, hessian: false })?.value;
+    Ok(value + norm_sq(&difference(v, &inside)) / 4.0)
 }
 
 /// A lower bound on a cube. Bit i of the index of a corner's value is its position on axis i.

@@ -14,12 +14,12 @@ proptest! {
         let landscape = Landscape::new(&Prior::new(&weights).unwrap(), &r, &s).unwrap();
         let effort = Effort { bits: 40, hessian: false };
         let value = |u: &[f64]| landscape.at(u, effort).unwrap().value;
+        let rough = landscape.map(|&x| Bounds::from(x));
         let factor = Matrix::from_rows([[root[0], 0.0], [root[1], root[2].powi(3)]]).unwrap();
         let u = coordinates(&(&factor * &factor.transpose()));
         let corner = |n: usize| {
             let v = [0, 1, 2].map(|i| u[i] + side * ((n >> i & 1) as f64 - within[i]));
-            let inside = nearest_in_cone(&v);
-            value(&inside) + norm_sq(&difference(&v, &inside)) / 4.0
+            extended(&rough, &v.map(Bounds::from), 40).unwrap().lo
         };
         prop_assert!(lower_bound(&(0..8).map(corner).collect::<Vec<_>>(), side) <= value(&u));
     }
@@ -126,4 +126,20 @@ fn the_reach_of_basins_and_of_empty_cubes_is_pinned() {
         })
     };
     insta::assert_snapshot!(format!("{radius:.4e} {:?}", [5e-3, 2e-3, 1e-5].map(clearance)));
+}
+
+#[test]
+fn a_cube_has_its_eight_corners_and_is_in_a_basin_only_if_all_of_it_is() {
+    let expected =
+        (5..=6).flat_map(|z| (-1..=0).flat_map(move |y| (2..=3).map(move |x| [x, y, z])));
+    assert!(corners_of([2, -1, 5], 3).eq(expected));
+    let basin = Basin { centre: vec![1.0.into()], radius: 0.5.into(), slack: 0.1 };
+    assert!(basin.holds(&[0.6.into()], 0.8) && !basin.holds(&[1.3.into()], 0.4));
+}
+
+#[test]
+fn outside_the_cone_only_the_quadratic_part_of_the_potential_grows() {
+    let (_, rough) = searched(&[1.0, 2.0], &Matrix::scalar(1, &1.5));
+    let at = |v: f64| extended(&rough, &[v.into()], 40).unwrap().to_f64();
+    assert!((at(-3.0) - at(0.0) - 9.0 / 4.0).abs() < 1e-12);
 }
