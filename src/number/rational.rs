@@ -266,6 +266,7 @@ mod tests {
         }
         assert_eq!("+12.e2".parse::<Rational>().unwrap().to_count(), Some(1200));
         assert_eq!("1.5".parse::<Rational>().unwrap().to_count(), None);
+        assert_eq!("12/4".parse::<Rational>().unwrap().to_count(), Some(3));
     }
 
     #[test]

@@ -36,6 +36,7 @@ fn the_optimum_without_feature_noise() -> Result<()> {
 
 #[test]
 fn contextual_limits_are_where_they_are_stated() {
+    assert!(contextual::g(&1.0, &-1e-9).is_err() && contextual::g_slope(&f64::NAN, &1.0).is_err());
     assert!(contextual::couplings(&6.0, &4.0, &0.99).is_ok());
     assert!(contextual::couplings(&6.0, &4.0, &1.01).is_err());
     let moment = |mu| contextual::log_second_moment(2, 1000, &0.0, &mu, FeaturePrior::Sphere);
