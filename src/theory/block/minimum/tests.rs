@@ -128,3 +128,23 @@ fn the_landscape_is_the_potential_in_other_coordinates() {
     assert!((local.value - potential(&prior, &r, &delta, &s).unwrap()).abs() < 1e-13);
     assert!(!landscape.is_blind());
 }
+
+#[cfg(feature = "rigorous")]
+#[test]
+fn an_enclosure_keeps_a_distance_that_f64_takes_for_rounding() {
+    use crate::number::Interval;
+    use crate::theory::block::channel::{differences, overlaps::Effort};
+    let number = |x: &f64| Interval::from_f64(*x, Interval::bits_for(19));
+    let prior = Prior::new(&[3.0, 2.0, 1.0].each_ref().map(number)).unwrap();
+    let (r, s) = (Matrix::scalar(2, &number(&1.0)), Matrix::scalar(2, &number(&0.0)));
+    // Δ all but confuses the first two labels.
+    let apart = differences(&prior).unwrap();
+    let across = [apart[(0, 1)].clone(), -apart[(0, 0)].clone()];
+    let blur = Matrix::scalar(2, &number(&2e-15));
+    let delta = &Matrix::from_fn(2, 2, |i, j| across[i].clone() * &across[j]) + &blur;
+    let effort = Effort::of(&s[(0, 0)], false);
+    let landscape = Landscape::new(&prior, &r, &s).unwrap();
+    let found = landscape.at(&landscape::coordinates(&delta), effort).unwrap().value;
+    let truth = potential(&prior, &r, &delta, &s).unwrap();
+    assert!(found.has_digits(18) && truth.has_digits(18) && found.intersection(&truth).is_some());
+}
