@@ -3,9 +3,9 @@
     python scripts/mutants/main.py FOLDER [--budget SECONDS] [--only REGEX]
 
 cargo-mutants rebuilds the crate for each mutant, which takes days. Here all of them are compiled
-together into a copy under FOLDER, and an environment variable turns one on. Each meets the tests that
-reach its code, the most promising first, until one fails or the budget is spent. So the score is a lower bound
-on that of the whole suite. Each mutant's outcome is printed, and then the totals.
+together into a copy under FOLDER, and an environment variable turns one on. Each meets the tests
+that reach its code, the most promising first, until one fails or the budget is spent. So the score
+is a lower bound on that of the whole suite. Each mutant's outcome is printed, and then the totals.
 """
 
 import argparse
