@@ -27,7 +27,7 @@ use super::overlaps::{FLOAT_DEPTH, Overlaps, unknown_factor};
 use crate::number::Real;
 use crate::number::lanes::{exp, ln};
 
-/// The lanes of the widest vector. Rows run on to a whole vector, which only keeps more nodes.
+/// The lanes of the widest vector. On every processor, rows run on to a multiple of this many nodes.
 const PADDING: usize = 8;
 
 /// The most pairs in a cluster.
@@ -126,7 +126,7 @@ fn plane_sum<S: Simd, const K: usize, const HESSIAN: bool>(
         let nodes = grid.row(j, plane);
         let (mut scales, mut offsets) = ([zero; K], [zero; K]);
         let (mut values, mut energies) = ([&[][..]; K], [&[][..]; K]);
-        let length = nodes.len().next_multiple_of(lanes);
+        let length = nodes.len().next_multiple_of(PADDING);
         for (a, [along, second, third]) in tables[..K].iter().enumerate() {
             scales[a] = S::f64s::splat(simd, second.values[j] * third.values[plane]);
             offsets[a] = S::f64s::splat(simd, second.energies[j] + third.energies[plane]);

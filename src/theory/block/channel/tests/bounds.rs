@@ -155,9 +155,7 @@ fn the_grids_and_their_errors_are_pinned() {
             rounding[0].width().to_f64(),
             rounding[1].width().to_f64(),
         ];
-        // Which nodes are added to fill a vector depends on the processor.
-        let shown = if bits == 4 { 2 } else { 4 };
-        let errors: Vec<_> = errors[..shown].iter().map(|error| format!("{error:.4e}")).collect();
+        let errors: Vec<_> = errors.iter().map(|error| format!("{error:.4e}")).collect();
         writeln!(table, "{axes:?}, {kept} nodes: {}", errors.join(" ")).unwrap();
     }
     insta::assert_snapshot!(table);
